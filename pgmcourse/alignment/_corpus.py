@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csc_array, csr_array
 
 from .._validation import Floats, Integers
 
@@ -13,13 +14,14 @@ Sentence = Sequence[str]
 
 MAX_OFFSET = 20  # links further than this from the diagonal share one weight
 N_OFFSETS = 2 * MAX_OFFSET + 2  # the last is for the null word
-_MAX_LINKS = 50_000_000  # about 2 GB at the peak
+_MAX_LINKS = 50_000_000  # Model 2 takes about 70 bytes for each at its peak
 
 
 class Corpus:
     """Each target token has a run of links: one to the null word, then one to each word of its source.
 
-    `pair` gives each link's pair of words as a number, and `pair_source` and `pair_target` spell those out.
+    The pairs of words that meet are numbered in order, and `pair_source` and `pair_target` spell them out.
+    `links` is sparse, with a 1 for each link, in the row of its target token and the column of its pair.
     Source word 0 is the null word.
     """
 
@@ -43,8 +45,31 @@ class Corpus:
         self._run_starts = self._run_lengths.cumsum() - self._run_lengths
         own_source = ((self._l + 1).cumsum() - (self._l + 1)).repeat(self._m)
         source = with_null[np.arange(n_links) + self.to_links(own_source - self._run_starts)]
-        self.pair, pairs = pd.factorize(source * len(self.target_words) + self.to_links(target_codes))
-        self.pair_source, self.pair_target = np.divmod(pairs, len(self.target_words))
+        self._index_pairs(source, target_codes)
+
+    def _index_pairs(self, source: Integers, target_codes: Integers) -> None:
+        """Sort the links by pair of words. Transposing a sparse matrix does that in linear time."""
+        numbers, bounds = np.arange(len(source), dtype=np.int32), np.append(self._run_starts, len(source))
+        by_token = csr_array((numbers, source.astype(np.int32), bounds.astype(np.int32)))
+        in_word_order = np.argsort(target_codes, kind="stable").astype(np.int32)
+        by_source = by_token[in_word_order].tocsc()
+        tokens, self._sorted_links = in_word_order.take(by_source.indices), by_source.data
+        target = target_codes.astype(np.int32).take(tokens)
+        opens_pair = np.append(np.diff(target, prepend=np.int32(-1)) != 0, True)
+        opens_pair[by_source.indptr] = True
+        starts = np.flatnonzero(opens_pair).astype(np.int32)
+        self.links = csc_array((np.ones(len(tokens)), tokens, starts), (len(target_codes), len(starts) - 1))
+        self.pair_source = np.arange(by_source.shape[1]).repeat(
+            np.diff(starts.searchsorted(by_source.indptr))
+        )
+        self.pair_target = target.take(starts[:-1])
+
+    @cached_property
+    def pair(self) -> Integers:
+        """Each link's pair of words."""
+        pair = np.empty(len(self._sorted_links), np.intp)
+        pair[self._sorted_links] = np.arange(len(self.pair_source)).repeat(np.diff(self.links.indptr))
+        return pair
 
     def by_token(self, values: Floats) -> Floats:
         """The sum over each target token's links."""

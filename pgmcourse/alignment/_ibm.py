@@ -24,19 +24,18 @@ class _State(NamedTuple):
     objective: float
 
 
-def _translation_step(corpus: Corpus, responsibilities: Floats) -> Floats:
+def _translation_step(corpus: Corpus, counts: Floats) -> Floats:
     """The M step: t(f | e) is the expected count of links from e to f, over that of all links from e."""
-    counts = np.bincount(corpus.pair, responsibilities)
     return counts / np.maximum(np.bincount(corpus.pair_source, counts), 1e-300)[corpus.pair_source]
 
 
 def _model_1(corpus: Corpus) -> Iterator[_State]:
     t = np.full(len(corpus.pair_source), 1 / len(corpus.target_words))
     while True:
-        weights = t[corpus.pair]
-        totals = corpus.by_token(weights)
+        totals = corpus.links @ t  # Σ_i t(f_j | e_i) for each target token j
         yield _State(t, np.ones(N_OFFSETS), float(np.log(totals).sum() - corpus.log_choices))
-        t = _translation_step(corpus, weights / corpus.to_links(totals))
+        counts = t * (corpus.links.T @ (1 / totals))  # Σ t(f | e) / totals_j over the links from e to f
+        t = _translation_step(corpus, counts)
 
 
 def _model_2(corpus: Corpus, t: Floats) -> Iterator[_State]:
@@ -44,11 +43,11 @@ def _model_2(corpus: Corpus, t: Floats) -> Iterator[_State]:
     while True:
         a = s[corpus.offset]
         a /= corpus.to_links(corpus.by_token(a))
-        weights = a * t[corpus.pair]
-        totals = corpus.by_token(weights)
+        responsibilities = a * t[corpus.pair]
+        totals = corpus.by_token(responsibilities)
         yield _State(t, s, float(np.log(totals).sum()))
-        responsibilities = weights / corpus.to_links(totals)
-        t = _translation_step(corpus, responsibilities)
+        responsibilities /= corpus.to_links(totals)
+        t = _translation_step(corpus, np.bincount(corpus.pair, responsibilities))
         # Scaling each weight by found over predicted is no full M step, but it cannot lower the likelihood.
         found, predicted = (np.bincount(corpus.offset, each, N_OFFSETS) for each in (responsibilities, a))
         s = np.maximum(s * np.divide(found, predicted, out=np.zeros(N_OFFSETS), where=predicted > 0), 1e-12)
