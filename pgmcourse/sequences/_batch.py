@@ -1,6 +1,7 @@
 """Many chains with one transition table, laid end to end, so that a pass over them all is one call."""
 
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Iterator, Sized
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from .._validation import Floats, Integers
 # If every transition is at least this share of the largest, then a state whose share rounds to 0 is refilled
 # at the next step by far more than was lost. Otherwise it could be lost for good, and logarithms are needed.
 _SAFE_SHARE = 1e-100
+_PART_ENTRIES = 200_000
 
 
 class Sums(NamedTuple):
@@ -27,6 +29,13 @@ class Sums(NamedTuple):
 
 def starts_of(sequences: Iterable[Sized]) -> Integers:
     return np.cumsum([0, *map(len, sequences)], dtype=np.intp)
+
+
+def in_parts(starts: Integers, K: int) -> Iterator[tuple[slice, Integers]]:
+    """The rows and the starts of a few whole sequences at a time, so that their tables stay in the cache."""
+    cuts = starts[starts.searchsorted(np.arange(0, starts[-1], max(_PART_ENTRIES // K, 1)))]
+    for first, end in pairwise(np.union1d(cuts, starts[-1])):
+        yield slice(first, end), starts[starts.searchsorted(first) : starts.searchsorted(end) + 1] - first
 
 
 def first_rows(starts: Integers) -> Integers:
@@ -48,7 +57,7 @@ def room_for(n_rows: int, K: int) -> Floats:
     return np.empty((4, n_rows, K))
 
 
-def sum_scores(log_A: Floats, scores: Floats, starts: Integers, room: Floats | None = None) -> Sums:
+def sum_scores(log_A: Floats, scores: Floats, starts: Integers) -> Sums:
     """Forward-backward, from logarithms of any size."""
     from . import _loops  # numba is slow to import
 
@@ -57,7 +66,7 @@ def sum_scores(log_A: Floats, scores: Floats, starts: Integers, room: Floats | N
         require_possible(log_c, starts)
         return Sums(np.exp(alpha), np.exp(alpha + beta), pairs, log_c, alpha)
     top = require_possible(scores.max(axis=1), starts)
-    room = room_for(*scores.shape) if room is None else room
+    room = room_for(*scores.shape)
     evidence = np.exp(np.subtract(scores, top[:, None], out=room[0]), out=room[0])
     sums = _sum_scaled(np.exp(log_A - log_A.max()), evidence, starts, room)
     top[later_rows(starts)] += log_A.max()

@@ -11,13 +11,28 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, Integers, as_counts
 from ..fitting import maximize
-from ._batch import count_pairs, first_rows, later_rows, room_for, starts_of, sum_scores
+from ._batch import count_pairs, first_rows, in_parts, later_rows, starts_of, sum_scores
 from ._chain import Chain
 from ._features import Columns, feature_name, feature_rows
 from ._labeller import Labeller, Sequences, as_labels, as_sequences, codes_of, index_of
 
 # From each label's score at each position, and the transition weights: Σ log p(y | x) and its gradients.
 Likelihood = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
+
+
+class _Part:
+    """Some of the training sequences, with only the columns of the features that they have."""
+
+    def __init__(self, rows: csr_array, likelihood: Likelihood) -> None:
+        self._features = np.unique(rows.indices)
+        self._rows, self._likelihood = rows[:, self._features], likelihood
+
+    def add_gradients(self, W: Floats, U: Floats, d_W: Floats, d_U: Floats) -> float:
+        """Return these sequences' Σ log p(y | x), and add its gradients to `d_W` and `d_U`."""
+        value, d_scores, own_d_U = self._likelihood(self._rows @ W.take(self._features, axis=0), U)
+        d_W[self._features] += self._rows.T @ d_scores
+        d_U += own_d_U
+        return value
 
 
 class _LinearChain(Labeller):
@@ -40,14 +55,19 @@ class _LinearChain(Labeller):
         labels, columns = as_labels(y, sequences), Columns()
         classes, rows = index_of(labels), feature_rows(sequences, columns, grow=True)
         codes, K = codes_of(labels, classes), len(classes)
-        likelihood = self._likelihood(codes, starts_of(sequences), K)
+        parts = [
+            _Part(rows[span], self._likelihood(codes[span], starts, K))
+            for span, starts in in_parts(starts_of(sequences), K)
+        ]
         W, U = np.zeros((len(columns), K)), np.zeros((K + self._EXTRA_ROWS, K))
         free = np.arange(W.size) if self.all_pairs else _seen_pairs(rows, codes, K)
 
         def objective(theta: Floats) -> tuple[float, Floats]:
             W.ravel()[free], U.ravel()[:] = theta[: len(free)], theta[len(free) :]
-            value, d_scores, d_U = likelihood(rows @ W, U)
-            gradient = np.append((rows.T @ d_scores).ravel()[free], d_U)
+            value, d_W, d_U = 0.0, np.zeros(W.shape), np.zeros(U.shape)
+            for part in parts:
+                value += part.add_gradients(W, U, d_W, d_U)
+            gradient = np.append(d_W.ravel()[free], d_U)
             return value - l2 / 2 * float(theta @ theta), gradient - l2 * theta
 
         start, tol = np.zeros(len(free) + U.size), self.tol * len(codes)
@@ -91,13 +111,13 @@ class CRF(_LinearChain):
     """
 
     def _likelihood(self, labels: Integers, starts: Integers, K: int) -> Likelihood:
-        observed, observed_pairs = np.eye(K)[labels], count_pairs(labels, starts, K)
-        room = room_for(len(labels), K)
+        observed, observed_pairs = np.arange(len(labels)) * K + labels, count_pairs(labels, starts, K)
 
         def likelihood(scores: Floats, U: Floats) -> tuple[float, Floats, Floats]:
-            expected = sum_scores(U, scores, starts, room)
-            value = np.vdot(observed, scores) + np.vdot(observed_pairs, U) - expected.log_c.sum()
-            residuals = np.subtract(observed, expected.smoothed, out=room[0])
+            expected = sum_scores(U, scores, starts)
+            value = scores.take(observed).sum() + np.vdot(observed_pairs, U) - expected.log_c.sum()
+            residuals = -expected.smoothed
+            residuals.ravel()[observed] += 1
             return float(value), residuals, observed_pairs - expected.pairs
 
         return likelihood

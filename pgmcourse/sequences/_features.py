@@ -50,14 +50,16 @@ def feature_rows(sequences: list[Sequence[Any]], columns: Columns, grow: bool) -
     if sequences and all(isinstance(each, np.ndarray) and each.ndim == 2 for each in sequences):
         rows = _stacked(sequences, columns, grow)
     else:
-        keys: list[Any] = []
+        where: list[int] = []
         values: list[float] = []
         ends = [0]
         for sequence in sequences:
+            keys: list[Any] = []  # a whole corpus's keys would keep the garbage collector busy
             for item in sequence:
                 _flatten(item, keys, values)
-                ends.append(len(keys))
-        rows = _placed(keys, np.array(values, float), np.array(ends), columns, grow)
+                ends.append(len(values))
+            where += _column_numbers(keys, columns, grow)
+        rows = _placed(where, np.array(values, float), np.array(ends), len(columns))
     require(np.isfinite(rows.data), rows.data, "a numeric feature", "be finite")
     return rows
 
@@ -101,16 +103,17 @@ def _stacked(tables: list[Any], columns: Columns, grow: bool) -> sparse.csr_arra
     if len(widths := {table.shape[1] for table in tables} | (set() if grow else {len(columns)})) > 1:
         raise ValueError(f"every array of features must have the same width, but got {sorted(widths)}")
     rows = sparse.csr_array(np.concatenate(tables), dtype=float)
-    return rows @ _placed(
-        range(rows.shape[1]), np.ones(rows.shape[1]), np.arange(rows.shape[1] + 1), columns, grow
-    )
+    where = _column_numbers(range(rows.shape[1]), columns, grow)
+    return rows @ _placed(where, np.ones(len(where)), np.arange(len(where) + 1), len(columns))
 
 
-def _placed(keys: Iterable[Any], values: Any, ends: Any, columns: Columns, grow: bool) -> sparse.csr_array:
-    if grow:
-        where = [columns.setdefault(key, len(columns)) for key in keys]
-    else:
-        where = [columns.get(key, len(columns)) for key in keys]
-    rows = sparse.csr_array((values, where, ends), (len(ends) - 1, len(columns) + 1))[:, :-1]
+def _column_numbers(keys: Iterable[Any], columns: Columns, grow: bool) -> list[int]:
+    """Without `grow`, an unknown key gets the number after the last column."""
+    look_up = columns.setdefault if grow else columns.get
+    return [look_up(key, len(columns)) for key in keys]
+
+
+def _placed(where: list[int], values: Any, ends: Any, n_columns: int) -> sparse.csr_array:
+    rows = sparse.csr_array((values, np.array(where, np.intp), ends), (len(ends) - 1, n_columns + 1))[:, :-1]
     rows.eliminate_zeros()
     return rows

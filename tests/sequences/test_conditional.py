@@ -47,6 +47,15 @@ def test_the_fit_is_the_top_of_the_stated_objective(kind, log_p):
 
 
 @BOTH
+def test_a_corpus_that_is_fitted_in_parts_counts_each_sequence_once(kind, log_p):
+    copies = 12_000  # 156,000 positions, with empty sequences among them
+    once = kind(l2=0.7, tol=1e-9).fit(X, Y)
+    many = kind(l2=0.7 * copies, tol=1e-9).fit(X * copies, Y * copies)
+    assert many.history_[-1] / copies == pytest.approx(once.history_[-1])
+    assert weights_of(many) == pytest.approx(weights_of(once), abs=1e-5)
+
+
+@BOTH
 def test_answers_agree_with_enumeration(kind, log_p):
     model, x = kind(l2=0.1).fit(X, Y), np.random.default_rng(1).normal(size=(4, D))
     W, U = np.split(weights_of(model), [D])
