@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import issparse
 from scipy.sparse.linalg import LinearOperator, lsqr
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._validation import Floats, as_counts
@@ -33,7 +33,7 @@ class RidgeRegression(RegressorMixin, BaseEstimator):
         if issparse(X):
             self.coef_ = _solve_sparse(X, centre, y - y.mean(), l2)
         else:
-            self.coef_ = _solve(X - centre, y - y.mean(), l2)
+            self.coef_ = _solve(*_shortened(X, centre, y - y.mean()), l2, len(X))
         self.intercept_ = float(y.mean() - centre @ self.coef_)
         return self
 
@@ -48,11 +48,22 @@ class RidgeRegression(RegressorMixin, BaseEstimator):
         return tags
 
 
-def _solve(X: Floats, y: Floats, l2: float) -> Floats:
+def _solve(X: Floats, y: Floats, l2: float, N: int) -> Floats:
     """With X = U diag(s) Wᵀ, w = W diag(s / (s² + l2)) Uᵀy. Forming XᵀX would lose half the digits."""
     U, s, Wt = np.linalg.svd(X, full_matrices=False)
-    real = s > s[0] * max(X.shape) * np.finfo(float).eps  # the rest are rounding errors of zero
+    real = s > s[0] * max(N, X.shape[1]) * np.finfo(float).eps  # the rest are rounding errors of zero
     return Wt[real].T @ (s[real] / (s[real] ** 2 + l2) * (y @ U[:, real]))
+
+
+def _shortened(X: Floats, centre: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Centre X. If it is tall, rotate it and y down to D + 1 rows, which changes no squared error."""
+    block = max(1000, 4 * X.shape[1])  # few enough rows to stay in the cache
+    if len(X) <= block:
+        return X - centre, y
+    R = np.empty((0, X.shape[1] + 1))
+    for rows in gen_batches(len(X), block):
+        R = np.linalg.qr(np.vstack([R, np.column_stack([X[rows] - centre, y[rows]])]), mode="r")
+    return R[:, :-1], R[:, -1]
 
 
 def _solve_sparse(X: Any, centre: Floats, y: Floats, l2: float) -> Floats:

@@ -69,7 +69,7 @@ def test_separable_classes_give_large_weights_and_no_overflow():
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-@pytest.mark.parametrize("shape", [(50, 6), (6, 50)])
+@pytest.mark.parametrize("shape", [(50, 6), (6, 50), (2503, 6)])
 @pytest.mark.parametrize("l2", [0, 3])
 def test_ridge_agrees_with_scikit_learn(l2, shape, form):
     rng = np.random.default_rng(0)
