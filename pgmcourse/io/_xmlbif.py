@@ -2,8 +2,8 @@
 
 import html
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 from xml.parsers import expat
 
 from ..networks import BayesianNetwork
@@ -28,13 +28,12 @@ class _Element:
     tag: str
     attributes: dict[str, str]
     line: int
-    children: list["_Element"] = field(default_factory=list)
-    pieces: list[str] = field(default_factory=list)
+    children: tuple["_Element", ...] = ()
+    text: str = ""
 
     @property
     def label(self) -> str:
-        text = "".join(self.pieces)
-        return text if self.attributes.get("XML:SPACE") == "preserve" else text.strip()
+        return self.text if self.attributes.get("XML:SPACE") == "preserve" else self.text.strip()
 
     def all(self, tag: str) -> list["_Element"]:
         return [child for child in self.children if child.tag == tag]
@@ -46,15 +45,23 @@ class _Element:
         return found[0]
 
 
+class _Open(NamedTuple):
+    """An element being read. Its lists go when it ends, or they would keep the garbage collector busy."""
+
+    element: _Element
+    children: list[_Element]
+    pieces: list[str]
+
+
 class _Tree:
     """Builds the elements from expat's events, since ElementTree would forget their lines."""
 
     def __init__(self) -> None:
-        self._open, self._declared = [_Element("", {}, 1)], 0
+        self._open, self._declared = [_Open(_Element("", {}, 1), [], [])], 0
         self._parser = parser = expat.ParserCreate()
-        parser.specified_attributes = True
+        parser.specified_attributes = parser.buffer_text = True
         parser.StartElementHandler = self._start
-        parser.EndElementHandler = lambda _: self._open.pop()
+        parser.EndElementHandler = lambda _: self._end()
         parser.CharacterDataHandler = lambda text: self._open[-1].pieces.append(text)
         parser.CommentHandler = self._comment
         parser.AttlistDeclHandler = self._declare_attribute
@@ -64,25 +71,30 @@ class _Tree:
         try:
             self._parser.Parse(content, True)
         except expat.ExpatError as error:
-            where = f", inside <{self._open[-1].tag}>" if len(self._open) > 1 else ""
+            where = f", inside <{self._open[-1].element.tag}>" if len(self._open) > 1 else ""
             raise Damage(error.lineno, f"the XML is broken{where}: {expat.ErrorString(error.code)}") from None
         except Damage:
             raise
         except (LookupError, ValueError) as error:
             raise Damage(1, f"the declared encoding cannot be read ({error}); use UTF-8") from None
-        return self._open[0].one("BIF")
+        return self._end().one("BIF")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         line, parent = self._parser.CurrentLineNumber, self._open[-1]
-        if tag.upper() not in (allowed := _CHILDREN.get(parent.tag, [])):
+        if tag.upper() not in (allowed := _CHILDREN.get(parent.element.tag, [])):
             wanted = " or ".join(f"<{each}>" for each in allowed) or "text"
             raise Damage(line, f"XMLBIF 0.3 has {wanted} here, but found the element {brief(tag)}")
         element = _Element(tag.upper(), {key.upper(): value for key, value in attributes.items()}, line)
         parent.children.append(element)
-        self._open.append(element)
+        self._open.append(_Open(element, [], []))
+
+    def _end(self) -> _Element:
+        element, children, pieces = self._open.pop()
+        element.children, element.text = tuple(children), "".join(pieces)
+        return element
 
     def _comment(self, text: str) -> None:
-        if self._open[-1].tag == "TABLE":  # keep the count of lines right for the numbers that follow
+        if self._open[-1].element.tag == "TABLE":  # keep the count of lines right for the numbers that follow
             self._open[-1].pieces.append("\n" * text.count("\n"))
 
     def _declare_attribute(self, *_: Any) -> None:
@@ -112,7 +124,7 @@ def _define(definition: _Element, draft: Draft) -> None:
     scope = [element.label for element in (*definition.all("GIVEN"), definition.one("FOR"))]
     draft.reserve(scope, definition.line)
     table = definition.one("TABLE")
-    draft.define_flat(scope, Numbers("".join(table.pieces), table.line), definition.line)
+    draft.define_flat(scope, Numbers(table.text, table.line), definition.line)
 
 
 def lines(network: BayesianNetwork) -> Iterator[str]:
