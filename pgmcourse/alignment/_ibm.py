@@ -24,7 +24,7 @@ class _State(NamedTuple):
     objective: float
 
 
-def _translation_step(corpus: Corpus, counts: Floats) -> Floats:
+def _translation_step(corpus: Corpus, counts: np.ndarray) -> Floats:
     """The M step: t(f | e) is the expected count of links from e to f, over that of all links from e."""
     return counts / np.maximum(np.bincount(corpus.pair_source, counts), 1e-300)[corpus.pair_source]
 

@@ -60,7 +60,7 @@ def _shortened(X: Floats, centre: Floats, y: Floats) -> tuple[Floats, Floats]:
     block = max(1000, 4 * X.shape[1])  # few enough rows to stay in the cache
     if len(X) <= block:
         return X - centre, y
-    R = np.empty((0, X.shape[1] + 1))
+    R: Any = np.empty((0, X.shape[1] + 1))
     for rows in gen_batches(len(X), block):
         R = np.linalg.qr(np.vstack([R, np.column_stack([X[rows] - centre, y[rows]])]), mode="r")
     return R[:, :-1], R[:, -1]
