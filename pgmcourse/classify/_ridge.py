@@ -11,6 +11,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._validation import Floats, as_counts
 
+_BLOCK = 1000  # few enough rows to stay in the cache
+
 
 class RidgeRegression(RegressorMixin, BaseEstimator):
     """Minimises Σ (y − w · x − b)² + l2 ‖w‖². For centred X and y, w = (XᵀX + l2 · I)⁻¹ Xᵀy.
@@ -29,11 +31,13 @@ class RidgeRegression(RegressorMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Solve for the weights."""
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=float, y_numeric=True)
-        l2, centre = float(as_counts(self.l2, "l2", ndim=0)), np.asarray(X.mean(axis=0)).ravel()
+        l2 = float(as_counts(self.l2, "l2", ndim=0))
         if issparse(X):
-            self.coef_ = _solve_sparse(X, centre, y - y.mean(), l2)
+            centre = np.asarray(X.mean(axis=0)).ravel()
+            self.coef_ = _solve_sparse(X, y - y.mean(), l2)
         else:
-            self.coef_ = _solve(*_shortened(X, centre, y - y.mean()), l2, len(X))
+            centre = _mean_row(X)
+            self.coef_ = _solve(*_shortened(X, centre, y - y.mean()), l2, len(X), centre)
         self.intercept_ = float(y.mean() - centre @ self.coef_)
         return self
 
@@ -48,16 +52,23 @@ class RidgeRegression(RegressorMixin, BaseEstimator):
         return tags
 
 
-def _solve(X: Floats, y: Floats, l2: float, N: int) -> Floats:
+def _solve(X: Floats, y: Floats, l2: float, N: int, centre: Floats) -> Floats:
     """With X = U diag(s) Wᵀ, w = W diag(s / (s² + l2)) Uᵀy. Forming XᵀX would lose half the digits."""
     U, s, Wt = np.linalg.svd(X, full_matrices=False)
-    real = s > s[0] * max(N, X.shape[1]) * np.finfo(float).eps  # the rest are rounding errors of zero
+    # Rounding in the decomposition, and in the entries before they were centred, can turn a zero into this.
+    noise = np.finfo(float).eps * (s[0] * max(N, X.shape[1]) + np.sqrt(N) * abs(Wt) @ abs(centre))
+    real = s > noise
     return Wt[real].T @ (s[real] / (s[real] ** 2 + l2) * (y @ U[:, real]))
+
+
+def _mean_row(X: Floats) -> Floats:
+    """Measured from the first row, so that a constant column is centred to exactly 0."""
+    return X[0] + sum((X[rows] - X[0]).sum(axis=0) for rows in gen_batches(len(X), _BLOCK)) / len(X)
 
 
 def _shortened(X: Floats, centre: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Centre X. If it is tall, rotate it and y down to D + 1 rows, which changes no squared error."""
-    block = max(1000, 4 * X.shape[1])  # few enough rows to stay in the cache
+    block = max(_BLOCK, 4 * X.shape[1])
     if len(X) <= block:
         return X - centre, y
     R: Any = np.empty((0, X.shape[1] + 1))
@@ -66,7 +77,18 @@ def _shortened(X: Floats, centre: Floats, y: Floats) -> tuple[Floats, Floats]:
     return R[:, :-1], R[:, -1]
 
 
-def _solve_sparse(X: Any, centre: Floats, y: Floats, l2: float) -> Floats:
+def _solve_sparse(X: Any, y: Floats, l2: float) -> Floats:
     """The same by iteration. Centring X would fill it, so the centre is taken off each product."""
+    X = _near_zero(X)
+    centre = np.asarray(X.mean(axis=0)).ravel()
     centred = LinearOperator(X.shape, lambda w: X @ w - centre @ w, lambda r: X.T @ r - centre * r.sum())
     return lsqr(centred, y, damp=l2**0.5, atol=1e-12, btol=1e-12, iter_lim=100 * X.shape[1])[0]
+
+
+def _near_zero(X: Any) -> Any:
+    """Shift each column until it reaches 0, so that centring cancels few digits. Only full columns move."""
+    X = X.copy()
+    X.sum_duplicates()
+    lowest, highest = (extreme(axis=0).toarray().ravel() for extreme in (X.min, X.max))
+    X.data -= np.clip(0, lowest, highest)[X.indices]
+    return X

@@ -81,3 +81,20 @@ def test_ridge_agrees_with_scikit_learn(l2, shape, form):
     )
     np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-8)
     np.testing.assert_allclose(ours.predict(form(X)), theirs.predict(X), atol=1e-8)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("N", [3, 50, 1001])
+def test_least_squares_does_not_fit_the_rounding_of_the_mean(N, form):
+    rng = np.random.default_rng(0)
+    A, y = rng.normal(size=(N, 2)), rng.normal(size=N)
+    assert RidgeRegression(0).fit(form(np.full((N, 1), 0.1)), y).coef_ == pytest.approx([0], abs=1e-9)
+    X = np.column_stack([A, A.sum(axis=1)])
+    shortest = np.linalg.pinv(X - X.mean(axis=0), rcond=1e-10) @ (y - y.mean())
+    assert RidgeRegression(0).fit(form(X + 1e4), y).coef_ == pytest.approx(shortest, abs=1e-5)
+
+
+def test_a_small_feature_keeps_its_weight_beside_a_timestamp():
+    rng = np.random.default_rng(0)
+    X = np.column_stack([1.7e9 + np.arange(5000), 1e-6 * rng.normal(size=5000)])
+    assert RidgeRegression(0).fit(X, 2e6 * X[:, 1]).coef_ == pytest.approx([0, 2e6], abs=1e-3)
