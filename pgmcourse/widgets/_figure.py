@@ -13,6 +13,7 @@ from ..plots import colors, use_style
 from ._contract import Explorer, Frame
 from ._controls import Control, describe
 from ._footer import encode, with_footer
+from ._renderer import RememberingRenderer
 
 
 def subplots(
@@ -63,15 +64,15 @@ class FigureExplorer(Explorer):
         tour: Sequence[Mapping[str, Any]] = (),
     ) -> None:
         self.figure, self._draw, self._tour = figure, draw, tour
-        self._canvas = FigureCanvasAgg(figure)
-        self._canvas.draw()
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
         figure.set_layout_engine("none")
         for ax in figure.axes:
             ax.set_autoscale_on(False)
-        self._background = self._canvas.copy_from_bbox(figure.bbox)
+        self._background = canvas.copy_from_bbox(figure.bbox)
+        self._renderer = RememberingRenderer(canvas.renderer.width, canvas.renderer.height, figure.dpi)
         self._fixed = {artist for ax in figure.axes for artist in ax.get_children()}
         self._image = ipywidgets.Image(
-            value=self._png(),
             layout={"width": f"{figure.bbox.width:.0f}px", "max_width": "100%", "object_fit": "contain"},
         )
         super().__init__(self._image, controls, alt=alt, main=main, panel=panel)
@@ -102,14 +103,14 @@ class FigureExplorer(Explorer):
         for ax in self.figure.axes:
             ax.containers.clear()
             ax.set_prop_cycle(color=colors.CYCLE)
-        self._canvas.restore_region(self._background)
+        self._renderer.restore_region(self._background)
         try:
             caption = self._draw(**values)
             for artist in sorted(self._moving(), key=lambda artist: artist.get_zorder()):
-                self.figure.draw_artist(artist)
+                artist.draw(self._renderer)
             return caption
         finally:  # after an error, bare axes are more honest than the last good picture
             self._image.value = self._png()
 
     def _png(self) -> bytes:
-        return encode(np.asarray(self._canvas.buffer_rgba()), compress_level=1)
+        return encode(np.asarray(self._renderer.buffer_rgba()), compress_level=1)
