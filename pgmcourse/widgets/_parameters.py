@@ -10,7 +10,8 @@ from matplotlib.patches import Patch
 
 from .._validation import Floats
 from ..datasets import load_proteins, load_votes
-from ..networks import Factor, count_table, estimate_table, markov_steps
+from ..networks import Factor, count_table, markov_steps
+from ..networks._counting import rows_from
 from ..plots import colors
 from ._controls import choice
 from ._figure import FigureExplorer, subplots
@@ -35,12 +36,13 @@ def table_filling_up() -> FigureExplorer:
     left.set(xlabel="estimate, and the cells behind each row")
     left.set_yticks(range(9), [", ".join(setting) for setting in product(_LEVELS, repeat=2)])
     right.set(xlim=(0, 1), xticks=[0, 0.5, 1], xlabel=f"in {len(test):,} held-out cells")
-    _draw_rows(right, _estimate(test, _ERK, 0))
+    _draw_rows(right, _estimate(held_out, 0))
     keys = [Patch(color=shade, label=f"Erk {level}") for shade, level in zip(_SHADES, _LEVELS, strict=True)]
     figure.legend(handles=keys, loc="outside upper center", ncols=3)
 
     def draw(size: int, alpha: float) -> str:
-        seen, table = _counts(train[:size], _ERK).sum(axis=1), _estimate(train[:size], _ERK, alpha)
+        counts = _counts(train[:size], _ERK)
+        seen, table = counts.sum(axis=1), _estimate(counts, alpha)
         _draw_rows(left, np.nan_to_num(table))
         for row, count in enumerate(seen):
             left.text(1.16, row, f"{count:,.0f}", ha="right", va="center", size=10, color=colors.DATA)
@@ -69,6 +71,8 @@ def parents_against_data() -> FigureExplorer:
     n_parents = range(len(_CANDIDATE_PARENTS) + 1)
     families = [(*_CANDIDATE_PARENTS[:n], "Mek") for n in n_parents]
     held_out = [_counts(test, family) for family in families]
+    sizes = (30, 100, 300, 1000, 2000, _N_TRAINING)
+    counted = {size: [_counts(train[:size], family) for family in families] for size in sizes}
 
     figure, (left, right) = subplots(1, 2, width_ratios=(3, 2))
     left.set(xlim=(-0.3, 8.3), ylim=(-1.3, 0), xticks=n_parents, xlabel="parents of Mek")
@@ -82,8 +86,8 @@ def parents_against_data() -> FigureExplorer:
 
     def draw(size: int, alpha: float) -> str:
         fitted, scores, unseen = [], [], []
-        for family, new in zip(families, held_out, strict=True):
-            own, table = _counts(train[:size], family), _estimate(train[:size], family, alpha)
+        for own, new in zip(counted[size], held_out, strict=True):
+            table = _estimate(own, alpha)
             fitted.append(_mean_log(own, table))
             scores.append(_mean_log(new, table))
             unseen.append(100 * new[own.sum(axis=1) == 0].sum() / len(test))
@@ -98,7 +102,7 @@ def parents_against_data() -> FigureExplorer:
         )
 
     controls = {
-        "size": choice("cells N", (30, 100, 300, 1000, 2000, _N_TRAINING), value=100, ordered=True),
+        "size": choice("cells N", sizes, value=100, ordered=True),
         "alpha": choice("pseudo-count α", (0.1, 0.3, 1, 3, 10), value=1, ordered=True),
     }
     alt = "As a table gains parents, its held-out score rises and then falls, and more of its rows are empty."
@@ -158,9 +162,9 @@ def _counts(cells: pd.DataFrame, family: tuple[str, ...]) -> Floats:
     return count_table(cells, list(family)).values.reshape(-1, len(_LEVELS))
 
 
-def _estimate(cells: pd.DataFrame, family: tuple[str, ...], alpha: float) -> Floats:
-    *parents, child = family
-    return estimate_table(cells, child, parents, pseudocount=alpha).to_numpy().reshape(-1, len(_LEVELS))
+def _estimate(counts: Floats, alpha: float) -> Floats:
+    """`estimate_table`, for cells that are already counted."""
+    return rows_from(counts + alpha)
 
 
 def _mean_log(counts: Floats, table: Floats) -> float:

@@ -1,6 +1,7 @@
 """Widgets of lecture 21: label bias, and what a misplaced boundary costs."""
 
 import functools
+import itertools
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,6 +15,7 @@ from ._figure import FigureExplorer, subplots
 _WORDS = ("rib", "rob")
 _CORPUS_SIZE = 200
 _MISREAD = 0.05
+_PERCENTS = range(10, 91, 10)
 
 _SENTENCE = "Mice that lack the interleukin 2 receptor make less insulin than others"
 _TOKENS = _SENTENCE.split()
@@ -22,15 +24,8 @@ _NAMES = ((5, 7), (10, 10))  # the first and last token of each, counted from 1
 
 def label_bias() -> FigureExplorer:
     """A MEMM and a CRF, fitted to the same made-up words, label each letter with the word that it is in."""
-
-    @functools.cache
-    def fitted(percent: int, look_ahead: bool) -> list[MEMM | CRF]:
-        X, y = [], []
-        for (word, seen), chance in _chances(percent).items():
-            copies = round(_CORPUS_SIZE * chance)
-            X += [_letter_features(seen, look_ahead)] * copies
-            y += [[word] * len(word)] * copies
-        return [MEMM(l2=0.1).fit(X, y), CRF(l2=0.1).fit(X, y)]
+    for setting in itertools.product(_PERCENTS, (False, True)):
+        _fitted(*setting)  # now, so that no move of the slider waits for a fit
 
     figure, axes = subplots(1, 2, figsize=(8, 2.9), sharey=True)
     for ax, title in zip(axes, ["MEMM: normalised at each step", "CRF: normalised once"], strict=True):
@@ -39,10 +34,12 @@ def label_bias() -> FigureExplorer:
         ax.set_yticks([0, 1], [f"label {word}" for word in _WORDS], fontsize=11)
         ax.tick_params(left=False)
         ax.spines[:].set_visible(False)
+        for labels in ([0, 0, 0], [1, 1, 1], [0, 1, 0], [1, 0, 1]):  # between them, these take every step
+            ax.plot(labels, color=colors.BASELINE, linewidth=0.7)
 
     def draw(seen: str, percent: int, look_ahead: bool) -> str:
         x, said = _letter_features(seen, look_ahead), []
-        for ax, model in zip(axes, fitted(percent, look_ahead), strict=True):
+        for ax, model in zip(axes, _fitted(percent, look_ahead), strict=True):
             marginals = model.marginals(x).to_numpy()
             _trellis(ax, seen, marginals, [_WORDS.index(word) for word in model.predict([x])[0]])
             said.append(marginals[1, 1])
@@ -54,11 +51,21 @@ def label_bias() -> FigureExplorer:
 
     controls = {
         "seen": choice("letters seen", [("-".join(word), word) for word in _WORDS], value="rib"),
-        "percent": slider("% that are rib", 10, 90, value=70, step=10),
+        "percent": slider("% that are rib", _PERCENTS[0], _PERCENTS[-1], value=70, step=_PERCENTS.step),
         "look_ahead": toggle("see the next letter"),
     }
     alt = "Two trellises over three letters, with each label's probability under a MEMM and under a CRF."
     return FigureExplorer(figure, draw, controls, main="seen", alt=alt)
+
+
+@functools.cache
+def _fitted(percent: int, look_ahead: bool) -> list[MEMM | CRF]:
+    X, y = [], []
+    for (word, seen), chance in _chances(percent).items():
+        copies = round(_CORPUS_SIZE * chance)
+        X += [_letter_features(seen, look_ahead)] * copies
+        y += [[word] * len(word)] * copies
+    return [MEMM(l2=0.1).fit(X, y), CRF(l2=0.1).fit(X, y)]
 
 
 def _chances(percent: int) -> dict[tuple[str, str], float]:
@@ -80,8 +87,6 @@ def _letter_features(letters: str, look_ahead: bool) -> list[dict[str, str | Non
 
 
 def _trellis(ax: Axes, letters: str, marginals: Floats, path: list[int]) -> None:
-    for labels in ([0, 0, 0], [1, 1, 1], [0, 1, 0], [1, 0, 1]):  # between them, these take every step
-        ax.plot(labels, color=colors.BASELINE, linewidth=0.7)
     ax.plot(path, color=colors.MODEL, linewidth=5)
     t, k = np.indices(marginals.shape).reshape(2, -1)
     looks = {"cmap": colors.SEQUENTIAL, "vmin": 0, "vmax": 1, "edgecolors": colors.DATA, "zorder": 2.5}
