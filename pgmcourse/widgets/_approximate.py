@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import rel_entr
 
 from .._validation import Floats, Integers
+from ..fitting._loop import progress_bar
 from ..networks import (
     BayesianNetwork,
     ImportanceSamples,
@@ -51,7 +52,6 @@ def sampler_race(
             return np.full(_DRAWS[-1], np.nan)
         return samples.running_estimate(variable, state)
 
-    @cache
     def race(count: int) -> tuple[float, float, list[Floats]]:
         evidence = dict(islice(findings.items(), count))
         weighted = [
@@ -64,6 +64,9 @@ def sampler_race(
         gibbs = chains.trace(variable, state).cumsum(axis=1)[:, shown - 1] / shown
         return network.probability(evidence), network.posterior(variable, evidence)[state], [*weighted, gibbs]
 
+    with progress_bar("sampling", iterable=range(1, len(findings) + 1)) as counts:
+        races = {count: race(count) for count in counts}
+
     figure, axes = subplots(1, 3, sharey=True, figsize=(8, 3))
     for ax, name in zip(axes, _SAMPLERS, strict=True):
         ax.set(title=name, xscale="log", xlim=(1, 1.6 * _DRAWS[-1]), ylim=(-0.04, 1.04), xlabel="draws N")
@@ -72,7 +75,7 @@ def sampler_race(
     axes[0].set_ylabel("estimate (dashed: exact)")
 
     def draw(count: int, draws: int) -> str:
-        p_evidence, exact, estimates = race(count)
+        p_evidence, exact, estimates = races[count]
         so_far, reports = shown <= draws, []
         for ax, (name, colour), runs in zip(axes, _SAMPLERS.items(), estimates, strict=True):
             paths = runs[:, so_far]
