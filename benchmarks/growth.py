@@ -6,6 +6,7 @@ uv run python -m benchmarks.growth [PART OF A NAME...]
 import gc
 import multiprocessing
 import os
+import statistics
 import sys
 import tempfile
 import time
@@ -17,41 +18,52 @@ from ._growth_readers import READERS, Reader
 from ._memory import peak_mb
 
 JOBS: dict[str, Model | Reader] = {**MODELS, **READERS}
-ROUNDS, ENOUGH_SECONDS = 3, 8
+ROUNDS, ENOUGH_SECONDS = 5, 8
+
+_held: dict[str, Work] = {}  # each size lives in a worker of its own
 
 
 def prepare(name: str, size: int, folder: Path) -> Work:
     return MODELS[name].prepare(size) if name in MODELS else READERS[name].prepare(folder / str(size), size)
 
 
-def seconds(work: Work) -> float:
+def seconds(runs: int) -> float:
+    """The mean CPU time of this worker's job."""
     start = time.process_time()
-    work()
-    return time.process_time() - start
+    for _ in range(runs):
+        _held["work"]()
+    return (time.process_time() - start) / runs
 
 
-def measure(name: str, size: int) -> tuple[float, float]:
-    """The least CPU time of a few runs, and the process's peak memory during the first, with its data."""
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        prepare(name, 1000, Path(folder))()  # compile
-        work = prepare(name, size, Path(folder))
-        gc.collect()
-        Path("/proc/self/clear_refs").write_text("5", encoding="utf-8")  # forget the peak so far
-        times, peak = [seconds(work)], peak_mb(os.getpid())
-        while len(times) < ROUNDS and sum(times) < ENOUGH_SECONDS:
-            times.append(seconds(work))
-        return min(times), peak
+def load(name: str, size: int, folder: Path) -> None:
+    """Give this worker its job."""
+    warnings.simplefilter("ignore")
+    folder.mkdir()
+    prepare(name, 1000, folder)()  # compile
+    _held["work"] = prepare(name, size, folder)
+    gc.collect()
+    Path("/proc/self/clear_refs").write_text("5", encoding="utf-8")  # forget the peak so far
+
+
+def row(name: str, folder: Path) -> str:
+    """The machine's speed drifts, so the two sizes take turns, and each turn covers as much data."""
+    job, new_pool = JOBS[name], multiprocessing.get_context("spawn").Pool
+    with new_pool(1) as usual, new_pool(1) as tenfold:
+        usual.apply(load, (name, job.size, folder / "usual"))
+        tenfold.apply(load, (name, 10 * job.size, folder / "tenfold"))
+        rounds: list[tuple[float, float]] = []
+        while len(rounds) < ROUNDS and sum(large for _, large in rounds) < ENOUGH_SECONDS:
+            before, large = usual.apply(seconds, (5,)), tenfold.apply(seconds, (1,))
+            rounds.append(((before + usual.apply(seconds, (5,))) / 2, large))
+        less, more = (peak_mb(worker.apply(os.getpid)) / 1000 for worker in (usual, tenfold))
+    small, large = (statistics.mean(times) for times in zip(*rounds, strict=True))
+    times = f"{small:.2g} s | {large:.2g} s | {large / small:.1f}×"
+    return f"| {name} | {job.size:,} {job.unit} | {times} | {less:.2f}, {more:.2f} GB |"
 
 
 if __name__ == "__main__":
     print("| Job | Size | Time | Ten times the size | Growth | Peak memory |\n|---|---|--:|--:|--:|--:|")
-    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        for name, job in JOBS.items():
-            if sys.argv[1:] and not any(part in name for part in sys.argv[1:]):
-                continue
-            (small, less), (large, more) = (pool.apply(measure, (name, n * job.size)) for n in (1, 10))
-            print(
-                f"| {name} | {job.size:,} {job.unit} | {small:.2g} s | {large:.2g} s | {large / small:.1f}× "
-                f"| {less / 1000:.2f}, {more / 1000:.2f} GB |",
-                flush=True,
-            )
+    for name in JOBS:
+        if not sys.argv[1:] or any(part in name for part in sys.argv[1:]):
+            with tempfile.TemporaryDirectory() as scratch:
+                print(row(name, Path(scratch)), flush=True)

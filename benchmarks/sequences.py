@@ -89,7 +89,7 @@ def crf(X: list[Any], y: list[Any], scratch: Path) -> dict[str, float]:
         print(f"  loss {loss:.1f}", end="")
         np.testing.assert_array_less(our_loss, loss * 1.005)
 
-    return race({"ours": ours, "CRFsuite": crfsuite}, no_worse, rounds=2)
+    return race({"ours": ours, "CRFsuite": crfsuite}, no_worse)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,9 @@ from pgmcourse.topics import LDA, completion_perplexity, fold_in, split_document
 from .outside import folder
 
 K, ALPHA, BETA, SWEEPS, ITERATIONS = 20, 0.1, 0.01, 200, 30
+ROUNDS = 3
+
+Runner = Callable[[csr_array, int], tuple[np.ndarray, float]]
 
 
 def ours(X: csr_array, seed: int, method: Any, max_iter: int) -> tuple[np.ndarray, float]:
@@ -56,18 +60,21 @@ def main() -> None:
     train, (seen, hidden) = X[~held_out], split_documents(X[held_out])
     for method in ("gibbs", "variational"):
         ours(train[:20], 0, method, 1)  # compile
-    runners: dict[str, Callable[[csr_array, int], tuple[np.ndarray, float]]] = {
-        "ours, Gibbs": partial(ours, method="gibbs", max_iter=SWEEPS),
-        "tomotopy": by_tomotopy,
-        "ours, variational": partial(ours, method="variational", max_iter=ITERATIONS),
-        "scikit-learn": by_scikit_learn,
+    races: dict[str, list[Runner]] = {
+        "Gibbs, tomotopy": [partial(ours, method="gibbs", max_iter=SWEEPS), by_tomotopy],
+        "variational, scikit-learn": [
+            partial(ours, method="variational", max_iter=ITERATIONS),
+            by_scikit_learn,
+        ],
     }
     print(f"{K} topics, {SWEEPS} sweeps or {ITERATIONS} iterations; every tenth document is held out")
-    for seed in (1, 2, 3):
-        for name, run in runners.items():
-            topics, seconds = run(train, seed)
-            perplexity = completion_perplexity(hidden, fold_in(seen, topics, ALPHA), topics)
-            print(f"  seed {seed}  {name:18}{seconds:6.1f} s   perplexity {perplexity:,.0f}", flush=True)
+    print(f"  {'':34}{'ours':>8}{'peer':>8}{'ratio':>8}   perplexities")
+    for (name, pair), seed in product(races.items(), (1, 2, 3)):
+        rounds = [[run(train, seed) for run in pair] for _ in range(ROUNDS)]
+        own, peer = np.min([[seconds for _, seconds in fits] for fits in rounds], axis=0)
+        scores = [completion_perplexity(hidden, fold_in(seen, phi, ALPHA), phi) for phi, _ in rounds[0]]
+        times = f"{own:6.1f} s{peer:6.1f} s{peer / own:7.2f}x"
+        print(f"  {name:26}seed {seed}  {times}   {scores[0]:,.0f} and {scores[1]:,.0f}", flush=True)
 
 
 if __name__ == "__main__":
