@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from ._growth_models import MODELS, Model, Work
@@ -47,15 +48,16 @@ def load(name: str, size: int, folder: Path) -> None:
 
 def row(name: str, folder: Path) -> str:
     """The machine's speed drifts, so the two sizes take turns, and each turn covers as much data."""
-    job, new_pool = JOBS[name], multiprocessing.get_context("spawn").Pool
-    with new_pool(1) as usual, new_pool(1) as tenfold:
-        usual.apply(load, (name, job.size, folder / "usual"))
-        tenfold.apply(load, (name, 10 * job.size, folder / "tenfold"))
+    job, spawn = JOBS[name], multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawn) as usual, ProcessPoolExecutor(1, spawn) as tenfold:
+        usual.submit(load, name, job.size, folder / "usual").result()
+        tenfold.submit(load, name, 10 * job.size, folder / "tenfold").result()
         rounds: list[tuple[float, float]] = []
         while len(rounds) < ROUNDS and sum(large for _, large in rounds) < ENOUGH_SECONDS:
-            before, large = usual.apply(seconds, (5,)), tenfold.apply(seconds, (1,))
-            rounds.append(((before + usual.apply(seconds, (5,))) / 2, large))
-        less, more = (peak_mb(worker.apply(os.getpid)) / 1000 for worker in (usual, tenfold))
+            turns = [(usual, 5), (tenfold, 1), (usual, 5)]
+            before, large, after = (worker.submit(seconds, runs).result() for worker, runs in turns)
+            rounds.append(((before + after) / 2, large))
+        less, more = (peak_mb(worker.submit(os.getpid).result()) / 1000 for worker in (usual, tenfold))
     small, large = (statistics.mean(times) for times in zip(*rounds, strict=True))
     times = f"{small:.2g} s | {large:.2g} s | {large / small:.1f}×"
     return f"| {name} | {job.size:,} {job.unit} | {times} | {less:.2f}, {more:.2f} GB |"
