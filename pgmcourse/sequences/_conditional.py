@@ -21,16 +21,20 @@ Likelihood = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
 
 
 class _Part:
-    """Some of the training sequences, with only the columns of the features that they have."""
+    """Some of the training sequences, with only the rows of W for the features that they have."""
 
-    def __init__(self, rows: csr_array, likelihood: Likelihood) -> None:
-        self._features = np.unique(rows.indices)
-        self._rows, self._likelihood = rows[:, self._features], likelihood
+    def __init__(self, rows: csr_array, numbers: Integers, likelihood: Likelihood) -> None:
+        """`numbers[f, k]` is the place of W_fk among the weights, or −1 where it is held at 0."""
+        features = np.flatnonzero(np.bincount(rows.indices))
+        self._rows, self._likelihood, own = rows[:, features], likelihood, numbers[features]
+        self._shape, self._cells, self._numbers = own.shape, np.flatnonzero(own >= 0), own[own >= 0]
 
-    def add_gradients(self, W: Floats, U: Floats, d_W: Floats, d_U: Floats) -> float:
-        """Return these sequences' Σ log p(y | x), and add its gradients to `d_W` and `d_U`."""
-        value, d_scores, own_d_U = self._likelihood(self._rows @ W.take(self._features, axis=0), U)
-        d_W[self._features] += self._rows.T @ d_scores
+    def add_gradients(self, weights: Floats, U: Floats, d_weights: Floats, d_U: Floats) -> float:
+        """Return these sequences' Σ log p(y | x), and add its gradients to `d_weights` and `d_U`."""
+        W = np.zeros(self._shape)
+        W.ravel()[self._cells] = weights[self._numbers]
+        value, d_scores, own_d_U = self._likelihood(self._rows @ W, U)
+        d_weights[self._numbers] += (self._rows.T @ d_scores).take(self._cells)
         d_U += own_d_U
         return value
 
@@ -55,24 +59,27 @@ class _LinearChain(Labeller):
         labels, columns = as_labels(y, sequences), Columns()
         classes, rows = index_of(labels), feature_rows(sequences, columns, grow=True)
         codes, K = codes_of(labels, classes), len(classes)
+        free = np.ones((len(columns), K), bool) if self.all_pairs else _seen_pairs(rows, codes, K)
+        n_free, numbers = free.sum(), np.where(free, free.cumsum().reshape(free.shape) - 1, -1)
         parts = [
-            _Part(rows[span], self._likelihood(codes[span], starts, K))
+            _Part(rows[span], numbers, self._likelihood(codes[span], starts, K))
             for span, starts in in_parts(starts_of(sequences), K)
         ]
-        W, U = np.zeros((len(columns), K)), np.zeros((K + self._EXTRA_ROWS, K))
-        free = np.arange(W.size) if self.all_pairs else _seen_pairs(rows, codes, K)
+
+        def split(theta: Floats) -> tuple[Floats, Floats]:
+            """Views of W's free weights, and of U."""
+            return theta[:n_free], theta[n_free:].reshape(-1, K)
 
         def objective(theta: Floats) -> tuple[float, Floats]:
-            W.ravel()[free], U.ravel()[:] = theta[: len(free)], theta[len(free) :]
-            value, d_W, d_U = 0.0, np.zeros(W.shape), np.zeros(U.shape)
+            value, gradient = -l2 / 2 * float(theta @ theta), -l2 * theta
             for part in parts:
-                value += part.add_gradients(W, U, d_W, d_U)
-            gradient = np.append(d_W.ravel()[free], d_U)
-            return value - l2 / 2 * float(theta @ theta), gradient - l2 * theta
+                value += part.add_gradients(*split(theta), *split(gradient))
+            return value, gradient
 
-        start, tol = np.zeros(len(free) + U.size), self.tol * len(codes)
+        start, tol = np.zeros(n_free + (K + self._EXTRA_ROWS) * K), self.tol * len(codes)
         found = maximize(objective, start, max_iter=self.max_iter, tol=tol, name=type(self).__name__)
-        W.ravel()[free], U.ravel()[:] = found.state[: len(free)], found.state[len(free) :]
+        W = np.zeros(free.shape)
+        W[free], U = split(found.state)
         self.classes_, self._columns, self._W, self._U = classes, columns, W, U
         self.weights_ = pd.DataFrame(W, [feature_name(key) for key in columns], classes, copy=False)
         self.transitions_, self.n_weights_ = self._by_label(U[:K]), len(start)
@@ -92,10 +99,11 @@ class _LinearChain(Labeller):
         raise NotImplementedError
 
 
-def _seen_pairs(rows: csr_array, labels: Integers, K: int) -> Integers:
-    """The flat positions in W of each feature with each label that it occurs with."""
-    cells = rows.indices.astype(np.intp) * K + labels.repeat(np.diff(rows.indptr))
-    return np.flatnonzero(np.bincount(cells))
+def _seen_pairs(rows: csr_array, labels: Integers, K: int) -> np.ndarray:
+    """For each feature and label, whether they occur together."""
+    seen = np.zeros((rows.shape[1], K), bool)
+    seen[rows.indices, labels.repeat(np.diff(rows.indptr))] = True
+    return seen
 
 
 class CRF(_LinearChain):
@@ -116,7 +124,7 @@ class CRF(_LinearChain):
         def likelihood(scores: Floats, U: Floats) -> tuple[float, Floats, Floats]:
             expected = sum_scores(U, scores, starts)
             value = scores.take(observed).sum() + np.vdot(observed_pairs, U) - expected.log_c.sum()
-            residuals = -expected.smoothed
+            residuals = np.negative(expected.smoothed, out=expected.smoothed)
             residuals.ravel()[observed] += 1
             return float(value), residuals, observed_pairs - expected.pairs
 

@@ -54,6 +54,20 @@ def backward(A: Floats, evidence: Floats, starts: Integers, c: Floats, beta: Flo
 
 
 @njit(cache=True)
+def subtract_largest(scores: Floats, shifted: Floats) -> Floats:
+    """Fill in each row less its largest entry, and return those entries. NumPy is slow along short rows."""
+    tops = np.empty(len(scores))
+    for t in range(len(scores)):
+        top = -math.inf
+        for k in range(scores.shape[1]):
+            top = max(top, scores[t, k])
+        for k in range(scores.shape[1]):
+            shifted[t, k] = scores[t, k] - top
+        tops[t] = top
+    return tops
+
+
+@njit(cache=True)
 def forward_backward_in_logs(
     log_A: Floats, scores: Floats, starts: Integers
 ) -> tuple[Floats, Floats, Floats, Floats]:
