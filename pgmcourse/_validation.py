@@ -36,9 +36,8 @@ def as_numbers(values: ArrayLike, name: str, ndim: int | Collection[int] | None 
 
 def require(holds: ArrayLike, array: Floats, name: str, rule: str) -> None:
     """Raise unless `holds` is true everywhere, quoting the first value that breaks the rule."""
-    broken = array[~np.asarray(holds)]
-    if broken.size:
-        raise ValueError(f"{name} must {rule}, but got {broken[0]:.10g}")
+    if not (holds := np.asarray(holds)).all():
+        raise ValueError(f"{name} must {rule}, but got {array[~holds][0]:.10g}")
 
 
 def as_counts(values: ArrayLike, name: str, ndim: int | None = None) -> Floats:

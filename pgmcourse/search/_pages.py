@@ -20,7 +20,7 @@ class Pages:
     def __init__(self, log: pd.DataFrame, clicks: bool = True) -> None:
         _require_columns(log, _COLUMNS if clicks else _COLUMNS[:-1])
         (query, queries), (url, urls) = _codes(log, "query", sort=True), _codes(log, "url", sort=True)
-        page = pd.factorize(_codes(log, "session")[0] * len(queries) + query)[0]
+        page = _page_numbers(_codes(log, "session")[0], query)
         result, pairs = pd.factorize(query * len(urls) + url, sort=True)
         del query, url  # a long log has little room for spare columns
         self.results = pd.MultiIndex([queries, urls], divmod(pairs, len(urls)), names=["query", "url"])
@@ -30,7 +30,8 @@ class Pages:
         self.starts = np.append(0, np.bincount(page).cumsum())
         if (clash := self.result[self.row_of] != result).any():
             raise _bad_page(log, clash.argmax(), "shows two urls at rank {rank}")
-        if (gap := self.rank != np.arange(1, len(page) + 1) - self.starts[page]).any():
+        if (self.rank[self.starts[1:] - 1] != np.diff(self.starts)).any():
+            gap = self.rank != np.arange(1, len(page) + 1) - self.starts[page]
             line = np.arange(len(log))[kept][gap.argmax()]
             raise _bad_page(
                 log, line, "has no row for the rank above {rank}. List every result, clicked or not"
@@ -38,7 +39,7 @@ class Pages:
         self.click = np.zeros(len(page), bool)
         if clicks:
             clicked = as_counts(log["click"], "the column 'click'") > 0
-            self.click[np.arange(len(page))[self.row_of][clicked]] = True
+            self.click[clicked if isinstance(self.row_of, slice) else self.row_of[clicked]] = True
 
     def total(self, weights: Any) -> Floats:
         """The sum of a value over the rows of each result."""
@@ -71,6 +72,13 @@ def _codes(log: pd.DataFrame, column: str, sort: bool = False) -> tuple[Integers
     if codes.min() < 0:
         raise ValueError(f"log has no {column} in the row labelled {log.index[codes.argmin()]}")
     return codes, pd.Index(names.to_numpy(), tupleize_cols=False)
+
+
+def _page_numbers(session: Integers, query: Integers) -> Integers:
+    """In order of appearance. A page's rows are usually together, so only the first of a run is looked up."""
+    firsts = np.flatnonzero(np.append(True, (session[1:] != session[:-1]) | (query[1:] != query[:-1])))
+    numbers = pd.factorize(session[firsts] * (query.max() + 1) + query[firsts])[0]
+    return numbers.repeat(np.diff(firsts, append=len(session)))
 
 
 def _ranks(log: pd.DataFrame) -> Integers:

@@ -3,7 +3,7 @@
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
@@ -49,9 +49,11 @@ class BM25(BaseEstimator):
         (N, V), lengths = counts.shape, counts.sum(axis=1)
         M_w = np.bincount(counts.indices, minlength=V)
         self.idf_ = np.log1p((N - M_w + 0.5) / (M_w + 0.5))
-        half_way = k1 * (1 - b + b * lengths / lengths.mean()).repeat(np.diff(counts.indptr))
-        terms = self.idf_[counts.indices] * counts.data * (k1 + 1) / (counts.data + half_way)
-        self.weights_ = csr_array((terms, counts.indices, counts.indptr), counts.shape)
+        half_way = (k1 * (1 - b + b * lengths / lengths.mean())).repeat(np.diff(counts.indptr))
+        # In place, since fresh memory costs a large collection more than the arithmetic does.
+        counts.data /= np.add(counts.data, half_way, out=half_way)
+        counts.data *= (self.idf_ * (k1 + 1))[counts.indices]
+        self.weights_ = counts
         return self
 
     def scores(self, queries: Any) -> Floats:

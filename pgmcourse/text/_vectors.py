@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.preprocessing import normalize
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
@@ -123,23 +124,31 @@ class TfIdf(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn `idf_` from a matrix of counts."""
-        counts = self._checked(X, reset=True)
-        self.idf_ = 1 + np.log((1 + counts.shape[0]) / (1 + _documents_with_each_word(counts)))
+        self._learn(self._checked(X, reset=True))
         return self
 
     def transform(self, X: Any) -> csr_array:
         """Weigh each count, and scale each row to length 1."""
         check_is_fitted(self)
-        weights = self._checked(X, reset=False)
+        return self._weigh(self._checked(X, reset=False))
+
+    def fit_transform(self, X: Any, y: Any = None, **fit_params: Any) -> csr_array:
+        """Both, on one copy of the counts."""
+        counts = self._checked(X, reset=True)
+        self._learn(counts)
+        return self._weigh(counts)
+
+    def _learn(self, counts: csr_array) -> None:
+        self.idf_ = 1 + np.log((1 + counts.shape[0]) / (1 + _documents_with_each_word(counts)))
+
+    def _weigh(self, weights: csr_array) -> csr_array:
         if self.sublinear:
             weights.data = 1 + np.log(weights.data)
         weights.data *= self.idf_[weights.indices]
-        lengths = np.sqrt((weights**2).sum(axis=1))
-        weights.data /= lengths.repeat(np.diff(weights.indptr))
-        return weights
+        return normalize(weights, copy=False)
 
     def _checked(self, X: Any, reset: bool) -> csr_array:
-        X = validate_data(self, X, accept_sparse="csr", dtype=float, reset=reset)
+        X = validate_data(self, X, accept_sparse="csr", reset=reset)
         check_non_negative(X, "TfIdf")
         return as_count_rows(X, "X")
 
