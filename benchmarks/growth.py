@@ -6,13 +6,14 @@ uv run python -m benchmarks.growth [PART OF A NAME...]
 import gc
 import multiprocessing
 import os
-import statistics
+import resource
 import sys
 import tempfile
-import time
 import warnings
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+
+import numpy as np
 
 from ._growth_models import MODELS, Model, Work
 from ._growth_readers import READERS, Reader
@@ -28,12 +29,14 @@ def prepare(name: str, size: int, folder: Path) -> Work:
     return MODELS[name].prepare(size) if name in MODELS else READERS[name].prepare(folder / str(size), size)
 
 
-def seconds(runs: int) -> float:
-    """The mean CPU time of this worker's job."""
-    start = time.process_time()
+def seconds(runs: int) -> np.ndarray:
+    """The mean CPU time of this worker's job: in all, and without the kernel's share."""
+    before = resource.getrusage(resource.RUSAGE_SELF)
     for _ in range(runs):
         _held["work"]()
-    return (time.process_time() - start) / runs
+    after = resource.getrusage(resource.RUSAGE_SELF)
+    own, kernel = after.ru_utime - before.ru_utime, after.ru_stime - before.ru_stime
+    return np.array([own + kernel, own]) / runs
 
 
 def load(name: str, size: int, folder: Path) -> None:
@@ -52,19 +55,21 @@ def row(name: str, folder: Path) -> str:
     with ProcessPoolExecutor(1, spawn) as usual, ProcessPoolExecutor(1, spawn) as tenfold:
         usual.submit(load, name, job.size, folder / "usual").result()
         tenfold.submit(load, name, 10 * job.size, folder / "tenfold").result()
-        rounds: list[tuple[float, float]] = []
-        while len(rounds) < ROUNDS and sum(large for _, large in rounds) < ENOUGH_SECONDS:
+        rounds: list[tuple[np.ndarray, np.ndarray]] = []
+        while len(rounds) < ROUNDS and sum(large[0] for _, large in rounds) < ENOUGH_SECONDS:
             turns = [(usual, 5), (tenfold, 1), (usual, 5)]
             before, large, after = (worker.submit(seconds, runs).result() for worker, runs in turns)
             rounds.append(((before + after) / 2, large))
         less, more = (peak_mb(worker.submit(os.getpid).result()) / 1000 for worker in (usual, tenfold))
-    small, large = (statistics.mean(times) for times in zip(*rounds, strict=True))
-    times = f"{small:.2g} s | {large:.2g} s | {large / small:.1f}×"
+    small, large = np.mean(rounds, axis=0)
+    growth, own_growth = large / small
+    times = f"{small[0]:.2g} s | {large[0]:.2g} s | {growth:.1f}× | {own_growth:.1f}×"
     return f"| {name} | {job.size:,} {job.unit} | {times} | {less:.2f}, {more:.2f} GB |"
 
 
 if __name__ == "__main__":
-    print("| Job | Size | Time | Ten times the size | Growth | Peak memory |\n|---|---|--:|--:|--:|--:|")
+    print("| Job | Size | Time | Ten times the size | Growth | Without the kernel | Peak memory |")
+    print("|---|---|--:|--:|--:|--:|--:|")
     for name in JOBS:
         if not sys.argv[1:] or any(part in name for part in sys.argv[1:]):
             with tempfile.TemporaryDirectory() as scratch:
