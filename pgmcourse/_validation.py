@@ -53,7 +53,11 @@ def as_count_rows(values: Any, name: str, ndim: Collection[int] = (2,)) -> spars
         return sparse.csr_array(np.atleast_2d(as_counts(as_numbers(values, name, ndim), name)))
     if values.ndim not in ndim or 0 in values.shape:
         raise ValueError(f"{name} must be a table with rows and columns, but has shape {values.shape}")
-    rows = sparse.csr_array(values.reshape(-1, values.shape[-1]), dtype=float, copy=True)
+    given = sparse.csr_array(values.reshape(-1, values.shape[-1]))
+    # With dtype= and copy=, SciPy would copy whole counts twice.
+    rows = sparse.csr_array(
+        (given.data.astype(float), given.indices.copy(), given.indptr.copy()), given.shape
+    )
     rows.sum_duplicates()  # the logarithm of a count is not the sum of the logarithms of its parts
     rows.eliminate_zeros()
     if rows.nnz:

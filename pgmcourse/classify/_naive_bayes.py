@@ -120,7 +120,7 @@ class GaussianNaiveBayes(NaiveBayes):
     def _estimate(self, X: Any, Y: Floats) -> None:
         share_of_class = Y / Y.sum(axis=0)
         self.mu_ = share_of_class.T @ X
-        sigma2 = share_of_class.T @ (X - Y @ self.mu_) ** 2
+        sigma2 = share_of_class.T @ (Y @ self.mu_ - X) ** 2  # in this order NumPy reuses one array
         if self.shared_variance:
             sigma2[:] = self.prior_ @ sigma2
         self.sigma2_ = sigma2 + as_positive(self.smoothing, "smoothing", ndim=0) * (X.var(axis=0).max() or 1)

@@ -115,7 +115,7 @@ class Mixture(DensityMixin, BaseEstimator):
 
     def _e_step(self, X: Any, parameters: Parameters) -> tuple[Floats, Floats]:
         log_r, log_likelihoods = log_normalize(self._log_joint(X, parameters), "in every component")
-        return np.exp(log_r), log_likelihoods
+        return np.exp(log_r, out=log_r), log_likelihoods
 
     def _log_joint(self, X: Any, parameters: Parameters) -> Floats:
         with np.errstate(divide="ignore"):  # an empty component has weight 0

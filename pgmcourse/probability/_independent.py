@@ -54,7 +54,8 @@ def log_normalize(log_weights: Floats, advice: str) -> tuple[Floats, Floats]:
         raise ValueError(f"row {impossible[0]} has probability 0 {advice}")
     shifted = log_weights - peak
     log_total = np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-    return shifted - log_total, (peak + log_total)[:, 0]
+    shifted -= log_total
+    return shifted, (peak + log_total)[:, 0]
 
 
 def _log_or_zero(theta: Floats) -> Floats:

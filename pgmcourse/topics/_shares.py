@@ -29,9 +29,10 @@ def expected_counts(X: csr_array, theta: Floats, phi: Floats) -> tuple[Floats, F
 
     θ_dk comes out of the first sum and φ_kw out of the second, so r is never stored.
     """
-    p = np.maximum(mixed(X, theta, phi), 1e-300)
+    p = mixed(X, theta, phi)
+    p.clip(min=1e-300, out=p)
     ratio = csr_array((X.data / p, X.indices, X.indptr), X.shape)
-    return theta * (ratio @ phi.T), phi * (ratio.T @ theta).T, float(X.data @ np.log(p))
+    return theta * (ratio @ phi.T), phi * (ratio.T @ theta).T, float(X.data @ np.log(p, out=p))
 
 
 def mixed(X: csr_array, theta: Floats, phi: Floats) -> Floats:
