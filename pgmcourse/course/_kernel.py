@@ -44,19 +44,37 @@ class _ThisPython(AsyncKernelManager):
         return KernelSpec(argv=[*start, "--HistoryManager.enabled=False"], language="python")
 
 
-class _ErrorsOnly(NotebookClient):
-    """Keeps no output but errors, so that a cell which prints without end cannot fill our memory."""
+class _Client(NotebookClient):
+    """Works through a cell's output only when the kernel has replied.
 
-    def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> Any:
-        if msg["msg_type"] in ("error", "status"):
-            return super().process_message(msg, cell, cell_index)
-        return None
+    nbclient answers an `Output` widget on the socket where it waits for that reply. A ZeroMQ socket
+    signals an arrival once, and a send can use the signal up, so the wait would never end.
+    """
+
+    def __init__(self, manager: AsyncKernelManager, *, errors_only: bool) -> None:
+        super().__init__(nbformat.v4.new_notebook(), km=manager, allow_errors=True, record_timing=False)
+        # With errors only, a cell that prints without end cannot fill our memory.
+        self._errors_only = errors_only
+        self._held: list[dict[str, Any]] = []
+
+    async def run(self, cell: NotebookNode) -> None:
+        position, self._held = len(self.nb.cells), []
+        self.nb.cells.append(cell)
+        await self.async_execute_cell(cell, position)
+        for message in self._held:
+            super().process_message(message, cell, position)
+
+    def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> None:
+        if msg["msg_type"] == "status":
+            super().process_message(msg, cell, cell_index)
+        elif msg["msg_type"] == "error" or not self._errors_only:
+            self._held.append(msg)
 
 
 class Kernel:
     """A running kernel."""
 
-    def __init__(self, client: NotebookClient) -> None:
+    def __init__(self, client: _Client) -> None:
         self._client, self._cause_of_death = client, "killed the kernel"
 
     async def watch_memory(self, pid: int, mark: str, limit_gb: float) -> None:
@@ -69,11 +87,9 @@ class Kernel:
     async def run(self, source: str, timeout: float) -> list[NotebookNode]:
         """Run code and return its outputs, among them its error if it raised one."""
         cell = nbformat.v4.new_code_cell(source)
-        cells = self._client.nb.cells
-        cells.append(cell)
         try:
             async with asyncio.timeout(timeout) as clock:
-                await self._client.async_execute_cell(cell, len(cells) - 1)
+                await self._client.run(cell)
         except (TimeoutError, DeadKernelError):
             # nbclient reports any cancellation as a dead kernel: the clock's, and Ctrl-C's too.
             if (task := asyncio.current_task()) and task.cancelling():
@@ -118,8 +134,7 @@ async def launch(
         if confinement and confinement.isolate:  # with no network, it talks through socket files
             manager.wrapper = confinement.wrapper(folder, Path(private))
             manager.transport, manager.ip = "ipc", str(Path(private, "socket"))
-        client_type = _ErrorsOnly if confinement else NotebookClient
-        client = client_type(nbformat.v4.new_notebook(), km=manager, allow_errors=True, record_timing=False)
+        client = _Client(manager, errors_only=confinement is not None)
         # An IPython folder of its own keeps the user's start-up files from changing the results.
         settings = {"IPYTHONDIR": private, "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
         settings |= {"PGMCOURSE_QUIET": "1", FAMILY_VARIABLE: private}
