@@ -10,10 +10,8 @@ import pandas as pd
 
 def same(expected: Any, got: Any, rtol: float, atol: float) -> bool:
     """Floats agree within the tolerances, and integers exactly. A list serves for an array, tuple or set."""
-    if isinstance(expected, pd.Series):
-        expected = expected.to_dict()
-    if isinstance(expected, dict):
-        got = got.to_dict() if isinstance(got, pd.Series) else got
+    if isinstance(expected := as_dict(expected), dict):
+        got = as_dict(got)
         return (
             isinstance(got, dict)
             and got.keys() == expected.keys()
@@ -48,6 +46,11 @@ def as_lists(value: Any) -> Any:
     return list(value) if isinstance(value, tuple) else value
 
 
+def as_dict(value: Any) -> Any:
+    """`value`, or its dict if it is a Series."""
+    return value.to_dict() if isinstance(value, pd.Series) else value
+
+
 def has_nan(value: Any) -> bool:
     value = list(value.values()) if isinstance(value, dict) else as_lists(value)
     if isinstance(value, list):
@@ -55,10 +58,42 @@ def has_nan(value: Any) -> bool:
     return isinstance(value, float) and math.isnan(value)
 
 
-def shape_of(value: Any) -> tuple[int, ...] | None:
-    """The shape of a number or of a regular table of numbers, and None for anything else."""
+def as_numbers(value: Any) -> np.ndarray | None:
+    """A number or a regular table of numbers as an array, and None for anything else."""
+    if not _is_numerical(value):  # NumPy would pad strings to the longest, which can take any memory
+        return None
     try:
         array = np.asarray(value)
     except ValueError:
         return None
-    return array.shape if array.dtype.kind in "biuf" else None
+    return array if array.dtype.kind in "biuf" else None
+
+
+def _is_numerical(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_numerical, value))
+    return isinstance(value, int | float | np.ndarray | np.generic | pd.Series)
+
+
+def shape_of(value: Any) -> tuple[int, ...] | None:
+    return None if (array := as_numbers(value)) is None else array.shape
+
+
+def first_difference(expected: Any, got: Any, rtol: float, atol: float) -> tuple[list[Any], Any, Any] | None:
+    """The keys and indices that lead to the first wrong number, and its two values. None if forms differ."""
+    path: list[Any] = []
+    while True:
+        if isinstance(expected := as_dict(expected), dict):
+            got = as_dict(got)
+            keys = list(expected) if isinstance(got, dict) and got.keys() == expected.keys() else []
+        elif isinstance(expected := as_lists(expected), list):
+            got = as_lists(got)
+            keys = list(range(len(got))) if isinstance(got, list) and len(got) == len(expected) else []
+        else:
+            are_single = all(isinstance(side, int | float | str) for side in (expected, got))
+            return (path, expected, got) if are_single else None
+        wrong = [key for key in keys if not same(expected[key], got[key], rtol, atol)]
+        if not wrong:
+            return None
+        path.append(wrong[0])
+        expected, got = expected[wrong[0]], got[wrong[0]]

@@ -1,18 +1,14 @@
 """Put a verdict into words."""
 
 import textwrap
-from collections.abc import Set
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from ._compare import as_lists, shape_of
+from ._compare import first_difference, same
+from ._display import shown
 from ._verdict import Verdict
 
 _WIDTH = 100
 _INDENT = " " * 12
-_MAX_ITEMS = 12
 _MARKS = {"right": "✓", "untried": "○"}
 _LABELS = {"untried": "not tried yet", "crashed": "crashed", "borrowed": "not your own"}
 
@@ -23,15 +19,10 @@ def feedback(verdict: Verdict) -> str:
     label = f"{_LABELS[status]}, " if status in _LABELS else ""
     lines = [f"{_MARKS.get(status, '✗')} {task.name}   {label}{points}"]
     if verdict.case is not None:
-        arguments = [f"{name}={_shown(value, 10)}" for name, value in verdict.case.items()]
+        arguments = [f"{name}={shown(value, 10)}" for name, value in verdict.case.items()]
         one_line = len(", ".join(arguments)) + len(_INDENT) <= _WIDTH
         lines.append(_field("for", (", " if one_line else "\n").join(arguments)))
-        # Enough digits that a wrong value never looks the same as the right one.
-        digits = next((n for n in (4, 8) if _shown(verdict.expected, n) != _shown(verdict.got, n)), 17)
-        lines.append(_field("expected", _shown(verdict.expected, digits)))
-        if status == "wrong":
-            lines.append(_field("got", _shown(verdict.got, digits)))
-            lines += _hidden_difference(verdict)
+        lines += _results(verdict)
     return "\n".join([*lines, *(paragraph(line) for line in verdict.remark.splitlines())])
 
 
@@ -44,38 +35,25 @@ def _field(name: str, text: str) -> str:
     return f"  {name:<10}" + f"\n{_INDENT}".join(lines)
 
 
-def _hidden_difference(verdict: Verdict) -> list[str]:
-    """Point at the first wrong entry of a table that is too long to be shown whole."""
-    shape = shape_of(verdict.expected)
-    if not shape or shape != shape_of(verdict.got) or "…" not in _shown(verdict.expected, 4):
-        return []
-    expected, got = np.asarray(verdict.expected), np.asarray(verdict.got)
-    wrong = np.argwhere(~np.isclose(got, expected, verdict.task.rtol, verdict.task.atol)).tolist()
-    return [
-        _field("differs", f"first at {at}: expected {expected[tuple(at)]:.8g}, got {got[tuple(at)]:.8g}")
-        for at in wrong[:1]
-    ]
+def _results(verdict: Verdict) -> list[str]:
+    if verdict.status != "wrong":
+        return [_field("expected", shown(verdict.expected, 4))]
+    difference = first_difference(verdict.expected, verdict.got, verdict.task.rtol, verdict.task.atol)
+    digits = _digits(*difference[1:]) if difference else 4
+    expected = shown(verdict.expected, digits)
+    lines = [_field("expected", expected), _field("got", shown(verdict.got, digits))]
+    # In a table that is cut short, or wrong only in late digits, the wrong entry is hard to find.
+    if difference and difference[0] and ("…" in expected or digits > 4):
+        path, ours, theirs = difference
+        at = "".join(f"[{key!r}]" for key in path)
+        lines.append(
+            _field("differs", f"first at {at}: expected {shown(ours, digits)}, got {shown(theirs, digits)}")
+        )
+    return lines
 
 
-def _shown(value: Any, digits: int, room: int = 100) -> str:
-    """`value` as it would be typed, cut short to about `room` numbers."""
-    if isinstance(value, pd.Series):
-        value = value.to_dict()
-    brackets = "()" if isinstance(value, tuple) else "{}" if isinstance(value, dict | Set) else "[]"
-    value = as_lists(value)
-    if isinstance(value, float):
-        return repr(float(f"{value:.{digits}g}"))
-    if not isinstance(value, list | dict | Set):
-        return repr(value) if len(repr(value)) <= 200 else f"{repr(value)[:200]}…"
-    items = sorted(value, key=repr) if isinstance(value, Set) else list(value)
-    kept = items[: max(4, min(_MAX_ITEMS, room))]
-    each = room // max(len(kept), 1)
-    if isinstance(value, dict):
-        parts = [f"{key!r}: {_shown(value[key], digits, each)}" for key in kept]
-    else:
-        parts = [_shown(item, digits, each) for item in kept]
-    if len(kept) < len(items):
-        parts.append(f"… {len(items):,} in all")
-    if not items and isinstance(value, Set):
-        return "set()"
-    return brackets[0] + ", ".join(parts) + "," * (brackets == "()" and len(items) == 1) + brackets[1]
+def _digits(expected: Any, got: Any) -> int:
+    """Enough that a wrong value never looks the same as the right one."""
+    # `same` allows a tolerance only if its first value is a float.
+    first, second = (got, expected) if isinstance(got, float) else (expected, got)
+    return next((n for n in (4, 8, 12) if not same(first, second, 10.0 ** (1 - n), 0)), 17)

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+import numpy as np
+
 from ._attempt import Outcome, attempt, encode_cases
-from ._compare import has_nan, same, shape_of
+from ._compare import has_nan, same
+from ._diagnoses import Pair, describe, diagnose
 from ._plain import decode
 from ._task import Case, Mistake, Task
 
@@ -23,7 +26,7 @@ class Verdict:
     case: Case | None = None
     expected: Any = None
     got: Any = None
-    mistake: Mistake | None = None
+    mistake: str = ""  # its name, in the same words for all who made it
     first_failure: int = 0  # the position of the first input that failed
 
     @property
@@ -70,14 +73,23 @@ def judge_by(key: Key, outcomes: Sequence[Outcome]) -> Verdict:
     failed = [i for i, case in enumerate(cases) if not _is_right(task, case, expected[i], outcomes[i])]
     if not failed:
         return Verdict(task, "right")
-    mistake, shown = _recognise(key, outcomes, failed)
-    case, outcome = cases[shown], outcomes[shown]
-    if outcome.kind != "value":
-        remark = "\n".join([_why_no_value(outcome), *([mistake.message] if mistake else [])])
-        return Verdict(task, "crashed", remark, case, expected[shown], None, mistake, failed[0])
-    got = decode(outcome.detail)
-    remark = mistake.message if mistake else _diagnose(task, expected[shown], got, len(failed), len(cases))
-    return Verdict(task, "wrong", remark, case, expected[shown], got, mistake, failed[0])
+    # A second fault that only shows as NaN or a crash on some inputs should not hide the first.
+    values = {i: decode(outcome.detail) for i, outcome in enumerate(outcomes) if outcome.kind == "value"}
+    usable = [i for i, value in values.items() if not has_nan(value)]
+    known, shown = _recognise(key, outcomes, failed, usable)
+    mistake = remark = known.message if known else ""
+    if shown not in values:
+        remark = f"{_why_no_value(outcomes[shown])}\n{mistake}".rstrip()
+        return Verdict(task, "crashed", remark, cases[shown], expected[shown], None, mistake, failed[0])
+    if not known:
+        # Where another answer than the solution's was accepted, there is no difference to explain.
+        results = {
+            i: Pair(expected[i] if i in failed or not task.accept else got, got, cases[i])
+            for i, got in values.items()
+        }
+        found = diagnose(task, [results[i] for i in usable], len(cases)) if shown in usable else None
+        mistake, remark = found or ("", describe(task, results[shown], len(failed), len(cases)))
+    return Verdict(task, "wrong", remark, cases[shown], expected[shown], values[shown], mistake, failed[0])
 
 
 def _is_right(task: Task, case: Case, expected: Any, outcome: Outcome) -> bool:
@@ -87,19 +99,17 @@ def _is_right(task: Task, case: Case, expected: Any, outcome: Outcome) -> bool:
     if same(expected, got, task.rtol, task.atol):
         return True
     try:
-        return task.accept is not None and bool(task.accept(got, expected, **case))
+        with np.errstate(all="ignore"):
+            return task.accept is not None and bool(task.accept(got, expected, **case))
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):  # not even the right form
         return False
 
 
-def _recognise(key: Key, outcomes: Sequence[Outcome], failed: list[int]) -> tuple[Mistake | None, int]:
+def _recognise(
+    key: Key, outcomes: Sequence[Outcome], failed: list[int], usable: list[int]
+) -> tuple[Mistake | None, int]:
     """The known mistake that gives these outcomes, and a case that shows it."""
-    everywhere = list(range(len(outcomes)))
-    # A second fault that only shows as NaN or a crash on some inputs should not hide the first.
-    usable = [
-        i for i in everywhere if outcomes[i].kind == "value" and not has_nan(decode(outcomes[i].detail))
-    ]
-    for compared in (everywhere, usable):
+    for compared in (range(len(outcomes)), usable):
         showing = [i for i in compared if i in failed]
         for mistake, theirs in key.mistaken:
             if showing and all(_alike(key.task, theirs[i], outcomes[i]) for i in compared):
@@ -120,23 +130,3 @@ def _why_no_value(outcome: Outcome) -> str:
     if outcome.kind == "unreadable":
         return f"The result cannot be marked: {outcome.detail}. Return numbers, strings, arrays or lists."
     return str(outcome.detail)
-
-
-def _diagnose(task: Task, expected: Any, got: Any, n_failed: int, n_cases: int) -> str:
-    """What can be said about a wrong value that matches no known mistake."""
-    if got is None:
-        return "Your function returned nothing. Does it end with `return`?"
-    wanted, found = shape_of(expected), shape_of(got)
-    if wanted is not None and found is not None and wanted != found:
-        form = f"have shape {wanted}" if wanted else "be one number"
-        return f"The result should {form}, but yours " + (
-            f"has shape {found}." if found else "is one number."
-        )
-    if has_nan(got):
-        return "The result holds NaN. Look for 0 / 0, 0 · log 0, or the logarithm of a negative number."
-    if n_failed < n_cases:
-        advice = "What sets this one apart?" if 2 * n_failed <= n_cases else "Work this one by hand."
-        return f"Right on {n_cases - n_failed} of {n_cases} inputs. {advice}"
-    if same(expected, got, 1e-3, task.atol):
-        return "Very close. Do not round the result, and do not add small constants to be safe."
-    return f'Work this input by hand, or ask for hint("{task.id}").'

@@ -80,10 +80,10 @@ def test_a_crash_points_at_the_learners_own_line():
     ("answer", "words"),
     [
         (lambda counts: None, "Does it end with `return`?"),
-        (lambda counts: counts[:, None] / counts.sum(), "should have shape (2,), but yours has shape (2, 1)"),
+        (lambda counts: counts[:, None] / 7, "should have shape (2,), but yours has shape (2, 1)"),
         (lambda counts: counts * np.nan, "holds NaN"),
-        (lambda counts: counts / 4, "Right on 1 of 3 inputs"),
-        (lambda counts: counts / (counts.sum() + 0.003), "Do not round"),
+        (lambda counts: counts.clip(1, 3) / 4, "Right on 1 of 3 inputs"),
+        (lambda counts: counts / (counts.sum() + 0.003), "very close"),
         (lambda counts: np.where(counts == 30, 0, counts) / counts.sum(), "first at [29]: expected 0.0365"),
         (lambda counts: object(), "is not plain data"),
         (lambda counts: iter(int, 1), "more than 1,000,000 items"),

@@ -230,6 +230,14 @@ def _(counts: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return np.bincount(groups, counts) / np.bincount(groups) / counts.sum()
 
 
+@tied_frequencies.mistake(
+    "Each group's mean count was cut to a whole number. `np.zeros_like(counts)` holds integers, as `counts` "
+    "does: give your array `dtype=float`, and divide with `/`, not `//`."
+)
+def _(counts: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return (np.bincount(groups, counts) // np.bincount(groups))[groups] / counts.sum()
+
+
 def _grouped_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {
         "sample": np.array([[0.0, 0.0], [2.0, 4.0], [9.0, 1.0], [10.0, 1.0], [11.0, 1.0]]),

@@ -83,7 +83,7 @@ def task_totals(rows: Sequence[Result]) -> list[TaskTotals]:
     """For the rows of one exercise set."""
 
     def totals(verdicts: Sequence[Verdict]) -> TaskTotals:
-        mistakes = Counter(verdict.mistake.message for verdict in verdicts if verdict.mistake)
+        mistakes = Counter(verdict.mistake for verdict in verdicts if verdict.mistake)
         return TaskTotals(verdicts[0].task, Counter(verdict.status for verdict in verdicts), mistakes)
 
     return [totals(verdicts) for verdicts in zip(*(row.verdicts for row in rows), strict=True)]
