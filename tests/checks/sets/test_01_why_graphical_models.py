@@ -139,7 +139,8 @@ def test_readers_are_close_under_the_blot(K):
 
 def test_closing_comparison_is_the_one_in_the_notebook():
     notebook = read(ROOT / "solutions" / "01_why_graphical_models.ipynb")
-    table = [cell for cell in notebook.cells if cell.cell_type == "code"][-1].outputs[-1].data["text/plain"]
+    code = [cell for cell in notebook.cells if cell.cell_type == "code" and "show_total(" not in cell.source]
+    table = code[-1].outputs[-1].data["text/plain"]
     rows = [line.split()[-2:] for line in table.splitlines()[1:]]
     columns = [np.ravel([closing_comparison(K, hidden, [0]) for K in (3, 10)]) for hidden in ([], [3, 4, 5])]
     np.testing.assert_allclose(np.array(rows, dtype=float), np.transpose(columns), atol=0.05)
