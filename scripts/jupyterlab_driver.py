@@ -11,15 +11,14 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from playwright.sync_api import Browser, Locator, Page, Route
 
 _PATIENCE_SECONDS = 180
-_SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},  # keep cells that are out of sight in the page
-}
+_NOTEBOOK_SETTINGS = "lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+_PROGRAM = (sys.executable, "-m", "pgmcourse")
 _NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 
 
@@ -37,31 +36,40 @@ def offline_page(browser: Browser, blocked: list[str], width: int = 1280, height
 
 
 @contextmanager
-def serve(workspace: Path, program: Sequence[str] = (sys.executable, "-m", "pgmcourse")) -> Iterator[str]:
-    """Run `pgmcourse lab` on a free loopback port, and yield its address with the token."""
+def serve(workspace: Path, program: Sequence[str] = _PROGRAM) -> Iterator[str]:
+    """As `serve_from`, for a new user whose JupyterLab keeps the cells that are out of sight in the page."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        settings = Path(home, _NOTEBOOK_SETTINGS)
+        settings.parent.mkdir(parents=True)
+        settings.write_text(json.dumps({"windowingMode": "none"}), encoding="utf-8")
+        with serve_from(Path(home), workspace, program) as address:
+            yield address
+
+
+@contextmanager
+def serve_from(home: Path, workspace: Path, program: Sequence[str] = _PROGRAM) -> Iterator[str]:
+    """Run `pgmcourse lab` on a free loopback port, and yield its address with the token.
+
+    Jupyter keeps its settings in `home`, and its record of the notebooks that it trusts.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     token = secrets.token_hex(16)
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}", "--port-retries=0"]
     options += ["--LabApp.expose_app_in_browser=True", "--LabApp.extension_manager=readonly"]
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        for name, values in _SETTINGS.items():
-            path = Path(home, "lab", "user-settings", "@jupyterlab", f"{name}.jupyterlab-settings")
-            path.parent.mkdir(parents=True)
-            path.write_text(json.dumps(values), encoding="utf-8")
-        private = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"), home)
-        command = [*program, "lab", str(workspace), *options]
-        log = Path(home, "server.log")
-        with log.open("wb") as output:
-            variables = os.environ | private | {"JUPYTER_TOKEN": token}
-            server = subprocess.Popen(command, env=variables, stdout=output, stderr=output)
-        try:
-            _wait_for_port(port, server, log)
-            yield f"http://127.0.0.1:{port}/?token={token}"
-        finally:
-            server.terminate()
-            server.wait()
+    private = dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"), str(home))
+    command = [*program, "lab", str(workspace), *options]
+    log = home / "server.log"
+    with log.open("wb") as output:
+        variables = os.environ | private | {"JUPYTER_TOKEN": token}
+        server = subprocess.Popen(command, env=variables, stdout=output, stderr=output)
+    try:
+        _wait_for_port(port, server, log)
+        yield f"http://127.0.0.1:{port}/?token={token}"
+    finally:
+        server.terminate()
+        server.wait()
 
 
 def _wait_for_port(port: int, server: subprocess.Popen[bytes], log: Path) -> None:
@@ -122,8 +130,27 @@ class Lab:
 
     def open(self, path: str) -> None:
         self.execute("docmanager:open", path=path)
+        self.wait_for(path)
+
+    def wait_for(self, path: str) -> None:
+        """Wait until this notebook is in front, with its kernel ready."""
         self.page.wait_for_function(f"path => {_NOTEBOOK}?.context?.path === path", arg=path)
         self._wait_until_idle()
+
+    def go_to(self, containing: str) -> Locator:
+        """Select the first cell with this text in its source, scroll to it, and return it."""
+        script = f"""async containing => {{
+            const notebook = {_NOTEBOOK}.content;
+            const cell = notebook.widgets.find(({{model}}) => model.sharedModel.getSource().includes(containing));
+            notebook.activeCellIndex = notebook.widgets.indexOf(cell);
+            await notebook.scrollToCell(cell, "start");
+            return notebook.activeCellIndex;
+        }}"""
+        return self.find(f'.jp-Cell[data-windowed-list-index="{self.page.evaluate(script, containing)}"]')
+
+    def cells(self) -> list[dict[str, Any]]:
+        """The cells of the notebook in front, as they would be saved."""
+        return self.page.evaluate(f"{_NOTEBOOK}.model.toJSON().cells")
 
     def run_all(self) -> None:
         self.execute("notebook:run-all-cells")

@@ -1,14 +1,15 @@
-"""The two functions that a learner calls."""
+"""The functions that a learner calls."""
 
 import os
+import sys
 from collections import Counter
 from typing import Any
 
 from ._attempt import Outcome, attempt, encode_cases
-from ._catalogue import find_task
+from ._catalogue import find_task, set_names, tasks_of
 from ._feedback import feedback, paragraph
-from ._task import Case
-from ._verdict import judge
+from ._task import Case, Task
+from ._verdict import Verdict, judge
 
 # The grader sets this in its kernels. It calls each answer itself, so a check there only costs time.
 GRADING_VARIABLE = "PGMCOURSE_GRADING"
@@ -76,3 +77,35 @@ def hint(task_id: str) -> None:
         print(f"Hint {number} of {len(hints)}\n{paragraph(text)}")
     if given < len(hints):
         print("Run this again for the next hint.")
+
+
+def show_total(number: str) -> None:
+    """Check every task of a set on the notebook's own functions, and print the points and what to do next.
+
+    >>> def bernoulli_mle(sample):
+    ...     return sum(sample) / len(sample)
+    >>> show_total("03")  # doctest: +ELLIPSIS
+    ✓ bernoulli_mle   1 of 1 point
+    ○ poisson_rate   not tried yet, 0 of 3 points
+    ...
+    Total: 1 of 20 points. Next is task 2, poisson_rate.
+    """
+    if os.environ.get(GRADING_VARIABLE):
+        return
+    if not (names := [name for name in set_names() if name[:2] == number]):
+        raise ValueError(f'there is no set {number!r}; give its number as a string, such as "03"')
+    answers = sys._getframe(1).f_globals
+    verdicts = [_verdict_on(task, answers) for task in tasks_of(names[0])]
+    for verdict in verdicts:
+        print(feedback(verdict).splitlines()[0])
+    score, points = sum(each.score for each in verdicts), sum(each.task.points for each in verdicts)
+    still_open = [f"task {n}, {each.task.name}" for n, each in enumerate(verdicts, 1) if not each.score]
+    advice = f"Next is {still_open[0]}." if still_open else "You have finished this set."
+    print(f"\nTotal: {score} of {points} points. {advice}")
+
+
+def _verdict_on(task: Task, answers: dict[str, Any]) -> Verdict:
+    if task.name not in answers:
+        return Verdict(task, "untried")
+    cases = task.cases()
+    return judge(task, cases, attempt(answers[task.name], encode_cases(cases), task.giveaways))

@@ -13,10 +13,10 @@ from .._writing import write_whole
 from . import _content
 from ._errors import CourseError, require_teach_extra
 from ._files import read_notebook_json
-from ._workspace import init_workspace
+from ._workspace import DEFAULT_WORKSPACE, init_workspace, workspace_around
 from ._workspace_report import describe
 
-_DEFAULT_WORKSPACE = Path("pgm-workspace")
+_WORKSPACE_HELP = "By default, the workspace around the current folder, or else pgm-workspace."
 
 app = typer.Typer(
     help="A course on probabilistic graphical models. Start with: pgmcourse lab",
@@ -40,23 +40,45 @@ def lab(
     arguments: Annotated[list[str] | None, typer.Argument(metavar="[FOLDER] [JUPYTERLAB OPTIONS]")] = None,
 ) -> None:
     """Set up your workspace (default: pgm-workspace), and open it in JupyterLab."""
-    from ._lab import open_lab
+    from ._lab._launch import open_lab
 
     options = list(arguments or [])
-    folder = Path(options.pop(0)) if options and not options[0].startswith("-") else _DEFAULT_WORKSPACE
+    folder = Path(options.pop(0)) if options and not options[0].startswith("-") else _usual_workspace()
     init(folder)
     open_lab(folder, options)
 
 
 @app.command()
 def init(
-    folder: Annotated[Path, typer.Argument()] = _DEFAULT_WORKSPACE,
+    folder: Annotated[Path | None, typer.Argument(help=_WORKSPACE_HELP)] = None,
     newer: Annotated[
         bool, typer.Option("--newer", help="Put newer versions of the files that you edited beside yours.")
     ] = False,
 ) -> None:
     """Copy the lectures and exercises to a folder of your own. Your edits are never overwritten."""
+    folder = folder or _usual_workspace()
     print(describe(init_workspace(folder, newer=newer), folder.resolve()), flush=True)
+
+
+@app.command()
+def progress(
+    folder: Annotated[Path | None, typer.Argument(help=_WORKSPACE_HELP)] = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="Also grade the sets that have not changed.")
+    ] = False,
+) -> None:
+    """Show your marks by set, and what to do next. This runs the sets that you have changed."""
+    from ._progress._grade import grade_changed
+    from ._progress._overview import overview
+    from ._progress._report import screen_report
+
+    if folder and not folder.is_dir():
+        raise CourseError(f"there is no folder {folder}")
+    if not (workspace := workspace_around(folder or _usual_workspace())):
+        where = (folder or Path.cwd()).resolve()
+        raise CourseError(f"{where} is not in a workspace: name yours, or make one with pgmcourse lab")
+    grade_changed(workspace, again=again)
+    print(screen_report(overview(workspace), workspace))
 
 
 @app.command()
@@ -144,6 +166,12 @@ def refresh(
     )
     for path, changed in zip(paths, for_each(_refresh.refresh, paths), strict=True):
         print(f"{'refreshed' if changed else 'unchanged'} {path}")
+
+
+def _usual_workspace() -> Path:
+    if DEFAULT_WORKSPACE.is_dir():
+        return DEFAULT_WORKSPACE
+    return workspace_around(Path.cwd()) or DEFAULT_WORKSPACE
 
 
 def _notebooks(wanted: list[str], root: Callable[[], Path]) -> list[Path]:

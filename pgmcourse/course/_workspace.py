@@ -1,6 +1,5 @@
 """A learner's own copy of the course, and the manifest that tells their edits from our updates."""
 
-import hashlib
 import itertools
 import json
 from dataclasses import dataclass, field
@@ -10,11 +9,16 @@ from .. import __version__
 from .._writing import write_whole
 from ._content import content_root, notebooks_in
 from ._errors import CourseError
-from ._files import NotANotebook, read_notebook_json
+from ._fingerprint import Fingerprint, fingerprint
 
 MANIFEST = ".pgmcourse.json"
 START_PAGE = "lectures/00_start_here.ipynb"
+DEFAULT_WORKSPACE = Path("pgm-workspace")
+# What the course keeps for itself in a workspace. Deleting it loses no work.
+STATE_FOLDER = ".pgmcourse"
 _FORMAT = 1
+# The first release recorded no extras. This has those of its notebooks, by the start of their text's hash.
+_FIRST_EXTRAS = Path(__file__).with_name("_first_extras.json")
 
 
 @dataclass
@@ -31,37 +35,58 @@ class Changes:
     beside: dict[str, str] = field(default_factory=dict)
 
 
+def workspace_around(folder: Path) -> Path | None:
+    """The workspace that `folder` is, or lies in."""
+    place = folder.resolve()
+    return next((each for each in (place, *place.parents) if (each / MANIFEST).is_file()), None)
+
+
 def init_workspace(folder: Path, source: Path | None = None, *, newer: bool = False) -> Changes:
-    """Copy in what is missing. Replace a file only if it is, cell for cell, an older one of ours.
+    """Copy in what is missing. Replace a file only if it is an older one of ours, with nothing added.
 
     With `newer`, an edited file that the course has since changed gets the new version beside it.
     """
     source = source or content_root()
     _require_room(folder, source)
     recorded, changes = _read_manifest(folder), Changes()
-    shipped = [*notebooks_in(source / "lectures"), *notebooks_in(source / "exercises")]
-    pages = [source / "docs" / name for name in ("notation.md", "glossary.md")]
-    for original in [*shipped, *(page for page in pages if page.exists())]:
-        name = original.relative_to(source).as_posix()
-        copy, ours = folder / name, _fingerprint(original)
-        theirs = _fingerprint(copy) if copy.exists() else None
+    for name, original in _shipped(source).items():
+        copy, ours = folder / name, fingerprint(original)
+        theirs = fingerprint(copy) if copy.exists() else None
         given = recorded.get(name)
-        if theirs not in (None, ours, given):
+        if theirs and theirs not in (ours, given):
             changes.edited.append(name)
-            if given == ours:
+            if given and given.text == ours.text:
                 continue
-            if not newer:
-                (changes.outdated if given else changes.unrecorded).append(name)
-                continue
-            changes.beside[name] = _place_beside(folder, name, replaceable=(ours, given))
-            _copy(original, folder / changes.beside[name])
+            if theirs.text != ours.text:
+                if not newer:
+                    (changes.outdated if given else changes.unrecorded).append(name)
+                    continue
+                changes.beside[name] = _place_beside(folder, name, replaceable=(ours, given))
+                _copy(original, folder / changes.beside[name])
         elif theirs != ours:
             _copy(original, copy)
             (changes.added if theirs is None else changes.updated).append(name)
         recorded[name] = ours
-    manifest = {"format": _FORMAT, "pgmcourse": __version__, "files": dict(sorted(recorded.items()))}
-    write_whole(folder / MANIFEST, (json.dumps(manifest, indent=1) + "\n").encode())
+    _write_manifest(folder, recorded)
     return changes
+
+
+def on_offer(folder: Path, source: Path | None = None) -> dict[str, list[str]]:
+    """The files that `init --newer` would bring: those that are `missing`, and those that are `outdated`."""
+    recorded = _read_manifest(folder)
+    offer: dict[str, list[str]] = {"missing": [], "outdated": []}
+    for name, original in _shipped(source or content_root()).items():
+        if not (folder / name).exists():
+            offer["missing"].append(name)
+        elif name in recorded and recorded[name].text != fingerprint(original).text:
+            offer["outdated"].append(name)
+    return offer
+
+
+def _shipped(source: Path) -> dict[str, Path]:
+    notebooks = [*notebooks_in(source / "lectures"), *notebooks_in(source / "exercises")]
+    pages = [source / "docs" / name for name in ("notation.md", "glossary.md")]
+    return {path.relative_to(source).as_posix(): path for path in [*notebooks, *filter(Path.exists, pages)]}
 
 
 def _require_room(folder: Path, source: Path) -> None:
@@ -81,34 +106,35 @@ def _copy(original: Path, copy: Path) -> None:
     write_whole(copy, original.read_bytes())
 
 
-def _place_beside(folder: Path, name: str, replaceable: tuple[str | None, ...]) -> str:
+def _place_beside(folder: Path, name: str, replaceable: tuple[Fingerprint | None, ...]) -> str:
     """Where a new version can go without covering any work, such as `exercises-new/03_name.ipynb`."""
     # In a folder of its own `grade` does not see it, and at the same depth its links to `../` still work.
     parent, file = name.split("/")
     places = (f"{parent}-new{n if n > 1 else ''}/{file}" for n in itertools.count(1))
-    return next(p for p in places if not (folder / p).exists() or _fingerprint(folder / p) in replaceable)
+    return next(p for p in places if not (folder / p).exists() or fingerprint(folder / p) in replaceable)
 
 
-def _fingerprint(path: Path) -> str:
-    """A hash of what a person types: running a notebook, or saving it elsewhere, does not change it."""
-    typed = path.read_bytes().replace(b"\r\n", b"\n")
-    if path.suffix == ".ipynb":
-        try:
-            cells = read_notebook_json(path)["cells"]
-        except NotANotebook:
-            return "damaged"
-        # JupyterLab adds an empty cell when the last one is run.
-        typed = json.dumps([[c["cell_type"], c["source"]] for c in cells if c["source"].strip()]).encode()
-    return hashlib.sha256(typed).hexdigest()
-
-
-def _read_manifest(folder: Path) -> dict[str, str]:
-    path = folder / MANIFEST
+def _read_manifest(folder: Path) -> dict[str, Fingerprint]:
+    first = json.loads(_FIRST_EXTRAS.read_bytes())
     try:
-        manifest = json.loads(path.read_bytes())
+        manifest = json.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] > _FORMAT:
             raise CourseError(f"{folder} was made by a newer pgmcourse: upgrade this one to open it")
-        return dict(manifest["files"])
+        extras = dict(manifest.get("extras", {}))
+        return {
+            name: Fingerprint(text, extras.get(name, first.get(text[:16], "")))
+            for name, text in dict(manifest["files"]).items()
+        }
     except (FileNotFoundError, KeyError, TypeError, ValueError):
         # Without a record, every file that differs from ours counts as edited, which loses nothing.
         return {}
+
+
+def _write_manifest(folder: Path, recorded: dict[str, Fingerprint]) -> None:
+    manifest = {
+        "format": _FORMAT,
+        "pgmcourse": __version__,
+        "files": {name: recorded[name].text for name in sorted(recorded)},
+        "extras": {name: recorded[name].extras for name in sorted(recorded)},
+    }
+    write_whole(folder / MANIFEST, (json.dumps(manifest, indent=1) + "\n").encode())

@@ -1,0 +1,5 @@
+"""The course in JupyterLab. Jupyter's server loads this extension, which acts only in a workspace."""
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": f"{__name__}._server"}]

@@ -1,0 +1,1 @@
+"""How far a learner has come: their marks by set, and the next task."""

@@ -1,0 +1,122 @@
+"""A learner who stops and comes back, in a real JupyterLab with its default settings."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from nbformat.sign import NotebookNotary
+from playwright.sync_api import expect
+from support import ROOT, read
+
+from pgmcourse.course._workspace import START_PAGE, init_workspace
+from scripts.jupyterlab_driver import Lab, changing, offline_page, serve_from
+
+pytestmark = pytest.mark.browser
+
+LECTURE = "lectures/08_exact_inference.ipynb"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+WAKE = "Run all cells to bring it to life"
+
+
+@pytest.fixture
+def start(browser, tmp_path):
+    """Each use starts the server anew, for the same user and workspace, and opens a new window on it."""
+
+    @contextmanager
+    def start():
+        with serve_from(tmp_path, tmp_path / "my course") as address:
+            page = offline_page(browser, [], height=720)
+            yield Lab(page, address)
+            page.context.close()
+
+    return start
+
+
+def with_widgets(lab):
+    outputs = ((cell, output) for cell in lab.cells() for output in cell.get("outputs", []))
+    return [cell["source"] for cell, output in outputs if WIDGET_VIEW in output.get("data", {})]
+
+
+def assert_still(cell):
+    expect(cell).to_contain_text("This is a still picture")
+    expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
+    expect(cell).not_to_contain_text("Error")
+
+
+def assert_live(cell):
+    expect(cell.locator(".pgm-explorer")).to_be_visible()
+    expect(cell).not_to_contain_text("still picture")
+
+
+def assert_slider_answers(cell):
+    expect(cell.locator(".pgm-explorer > img")).to_be_visible()
+    with changing(cell.locator(".pgm-explorer")):
+        cell.get_by_role("slider").press("ArrowRight")
+
+
+def test_run_save_restart_and_reopen(start, tmp_path):
+    with start() as lab:
+        lab.open(LECTURE)
+        lab.run_all()
+        widgets = with_widgets(lab)
+        assert len(widgets) > 1
+        assert_live(lab.go_to(widgets[1]))
+        with lab.page.expect_response(lambda reply: "pgmcourse:last" in (reply.request.post_data or "")):
+            lab.execute("docmanager:save")
+        lab.page.wait_for_timeout(2000)  # JupyterLab writes its record of the tabs after a pause
+    saved = (tmp_path / "my course" / LECTURE).read_bytes()
+    assert WIDGET_VIEW.encode() in saved
+
+    with start() as lab:
+        assert lab.path == LECTURE
+        expect(lab.find(".jp-Cell.jp-mod-active")).to_be_in_viewport()
+        assert (
+            lab.page.evaluate("jupyterapp.shell.currentWidget.content.activeCell.model.toJSON().source")
+            == widgets[1]
+        )
+        for source in widgets:
+            assert_still(lab.go_to(source))
+        assert (tmp_path / "my course" / LECTURE).read_bytes() == saved
+
+        cell = lab.go_to(widgets[1])
+        cell.get_by_role("button", name=WAKE).click()
+        assert_live(cell)
+        lab.wait_for(LECTURE)
+        expect(cell.locator(".pgm-explorer")).to_be_in_viewport()
+        for source in widgets:
+            assert_live(lab.go_to(source))
+
+
+def test_a_notebook_that_the_first_release_saved_shows_its_picture(start, tmp_path):
+    init_workspace(tmp_path / "my course")
+    mine = shutil.copy(
+        ROOT / "tests/released/run_start_page.ipynb", tmp_path / "my course/lectures/mine.ipynb"
+    )
+    NotebookNotary(data_dir=str(tmp_path)).sign(
+        read(mine)
+    )  # only in a trusted notebook is a dead widget tried
+    with start() as lab:
+        lab.open("lectures/mine.ipynb")
+        [cell] = [cell for cell in lab.cells() if cell["cell_type"] == "code"]
+        assert cell["metadata"]["trusted"]
+        assert_still(lab.go_to("FigureExplorer"))
+
+
+def test_a_reload_keeps_live_widgets_and_a_new_kernel_brings_back_the_pictures(start):
+    with start() as lab:
+        assert lab.path == START_PAGE
+        cell = lab.go_to("FigureExplorer")
+        assert_still(cell)
+        cell.get_by_role("button", name=WAKE).click()
+        assert_slider_answers(cell)
+        lab.execute("docmanager:save")
+
+        lab.page.reload()
+        lab.wait_for(START_PAGE)
+        assert_slider_answers(lab.go_to("FigureExplorer"))
+
+        lab.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        cell = lab.go_to("FigureExplorer")
+        assert_still(cell)
+        cell.get_by_role("button", name=WAKE).click()
+        assert_slider_answers(cell)
