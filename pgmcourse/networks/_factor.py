@@ -16,6 +16,8 @@ Variable: TypeAlias = Any  # anything hashable
 States: TypeAlias = Mapping[Variable, tuple[Any, ...]]
 Evidence: TypeAlias = Mapping[Variable, Any]
 
+NOT_MATH = "tex2jax_ignore mathjax_ignore"  # the HTML classes that MathJax 2 and 3 leave alone
+
 
 class Factor:
     """A function φ(x) ≥ 0 of some discrete variables, stored as a table. It never changes.
@@ -127,7 +129,7 @@ class Factor:
         return self.to_frame().to_string(max_rows=60, float_format=plain_number)
 
     def _repr_html_(self) -> str:
-        return self.to_frame().to_html(max_rows=60, float_format=plain_number, border=0)
+        return self.to_frame().to_html(max_rows=60, float_format=plain_number, border=0, classes=NOT_MATH)
 
     def _collapse(self, variables: Any, operation: Any) -> "Factor":
         gone = distinct(variables, self.states)

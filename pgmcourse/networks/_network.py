@@ -14,7 +14,7 @@ import pandas as pd
 from .._validation import Floats, one_or_many, unknown
 from . import _buckets
 from ._errors import MAX_ENTRIES, TooLarge, impossible, require_room
-from ._factor import Evidence, Factor, States, Variable, distinct, index_of, position_of
+from ._factor import NOT_MATH, Evidence, Factor, States, Variable, distinct, index_of, position_of
 from ._records import Records
 from ._rows import RowInference
 
@@ -153,7 +153,7 @@ class Network:
     def _repr_html_(self) -> str:
         tables = "".join(
             '<div style="display: inline-block; vertical-align: top; margin: 0.5em 1.5em 0 0">'
-            f"<b>{html.escape(self._title(factor))}</b>{factor._repr_html_()}</div>"
+            f'<b class="{NOT_MATH}">{html.escape(self._title(factor))}</b>{factor._repr_html_()}</div>'
             for factor in self._factors[:_MAX_SHOWN]
         )
         more = len(self._factors) - _MAX_SHOWN

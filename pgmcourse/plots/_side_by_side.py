@@ -7,6 +7,7 @@ import pandas as pd
 from IPython.display import display
 
 from ..networks import Factor
+from ..networks._factor import NOT_MATH
 
 _ROW = "display: flex; flex-wrap: wrap; gap: 0 3em; justify-content: center"
 
@@ -15,6 +16,7 @@ def show_tables(tables: Mapping[str, Factor | pd.DataFrame]) -> None:
     """Display factors or DataFrames side by side, each under its title, to four significant figures.
 
     A factor's numbered variables are headed x1, x2 and so on, to tell them from their states.
+    Titles and cells are plain text: neither `$...$` nor `<b>` has a special meaning.
 
     >>> show_tables({"counts": pd.DataFrame({"heads": [3]})})  # doctest: +ELLIPSIS
     {...heads...}
@@ -28,7 +30,7 @@ def show_tables(tables: Mapping[str, Factor | pd.DataFrame]) -> None:
         body = frame.to_html(border=0, float_format=number)
         boxes.append(f'<div style="text-align: center"><b>{escape(str(title))}</b>{body}</div>')
         texts.append(f"{title}\n{frame.to_string(float_format=number)}")
-    html = f'<div style="{_ROW}">{"".join(boxes)}</div>'
+    html = f'<div class="{NOT_MATH}" style="{_ROW}">{"".join(boxes)}</div>'
     # nbval compares the plain text, so that must hold the numbers too.
     display({"text/html": html, "text/plain": "\n\n".join(texts)}, raw=True)
 

@@ -6,6 +6,7 @@ import matplotlib as mpl
 from cycler import cycler
 
 from . import colors
+from ._plain import show_frames_plainly
 
 _STYLE: dict[Any, Any] = {
     "figure.figsize": (8, 3.4),
@@ -33,7 +34,9 @@ _STYLE: dict[Any, Any] = {
 
 
 def use_style() -> None:
-    """Give every later figure the course's style.
+    """Give every later figure the course's style, and show the text in DataFrames as it is written.
+
+    Otherwise Jupyter would typeset what stands between two dollar signs in a table's cell.
 
     >>> import matplotlib
     >>> with matplotlib.rc_context():
@@ -42,3 +45,4 @@ def use_style() -> None:
     False
     """
     mpl.rcParams.update(_STYLE)
+    show_frames_plainly()
