@@ -24,7 +24,7 @@ from ._click_pages import (
     require_few_rows,
 )
 from ._delimited import split
-from ._files import Damage, brief, reporting
+from ._files import Damage, brief, locate, reporting
 from ._grid import HEAD, Row
 from ._numbers import as_number
 from ._values import FALSE, TRUE
@@ -61,7 +61,7 @@ def read_clicks(path: str | os.PathLike[str], *, encoding: str | None = None) ->
     0       a   owl     1  wiki      0
     1       a   owl     2   zoo      1
     """
-    path = Path(path).expanduser()
+    path = locate(path)
     log = Log()
     with reporting(path) as doubts:
         _add(log, path, encoding, doubts)

@@ -4,10 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 from io import StringIO
-from pathlib import Path
 from sys import intern
 
-from ._files import Damage, brief, decode_any, read_bytes, reporting, suffix_of
+from ._files import Damage, brief, decode_any, locate, read_bytes, reporting, suffix_of
 from ._grid import MAX_COLUMNS
 
 _CONLLU_LINE = re.compile(r"^ *1((\t[^\t\n]+){9}|( +\S+){9})[\t ]*$", re.MULTILINE)
@@ -24,14 +23,14 @@ def read_conll(path: str | os.PathLike[str], *, encoding: str | None = None) -> 
     The name may end in .gz. A row with another number of columns raises a `ValueError` that names its line.
     The limit is 64 MB of text. See docs/formats.md.
 
-    >>> import tempfile
+    >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = Path(folder, "tagged.txt")
+    ...     path = pathlib.Path(folder, "tagged.txt")
     ...     _ = path.write_text("Owls NOUN\nhunt VERB\n\nHush INTJ\n", encoding="utf-8")
     ...     read_conll(path)
     [[('Owls', 'NOUN'), ('hunt', 'VERB')], [('Hush', 'INTJ')]]
     """
-    path = Path(path).expanduser()
+    path = locate(path)
     with reporting(path) as doubts:
         text = decode_any(read_bytes(path), encoding, doubts)
         conllu = suffix_of(path) == ".conllu" or bool(_CONLLU_LINE.search(text))

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import pandas as pd
 
 from ._dated import with_dates
-from ._files import Damage, brief, reporting, suffix_of
+from ._files import Damage, brief, locate, reporting, suffix_of
 from ._folders import read_folder
 from ._grid import HEAD, MAX_CELLS, NO_HEADER, TOO_MANY_CELLS
 from ._tables import TABLES, looks_like_data, read_cells, read_source, require_suffix, with_row_numbers
@@ -38,7 +38,8 @@ def read_documents(
 ) -> pd.DataFrame:
     """Documents, one in each row, with their words in the column `text`.
 
-    - A folder has a document in each file, with its `name`, and its subfolder as its `label`.
+    - A folder has a document in each file, with its `name`, and its subfolder as its `label`. Files that
+      are not plain text are passed over, and a warning names them.
     - A .txt or .md file has one in each line, or in each paragraph with `per="paragraph"`.
     - A .csv, .tsv, .xlsx or .jsonl file has one in each row, and its other columns are kept. `text` names the
       column of documents, if neither a usual name nor being the only prose gives it away.
@@ -58,13 +59,17 @@ def read_documents(
     ...     read_documents(path).to_dict("list")
     {'label': ['spam', 'ham'], 'text': ['Win, win!', 'NA']}
     """
-    path = Path(path).expanduser()
+    path = locate(path, allow_folder=True)
     if per is not None and per not in _BREAKS:
         raise ValueError(f"per must be 'line' or 'paragraph', not {per!r}")
     with reporting(path) as doubts:
         layout = _Layout(text, sheet, header, columns, sep, decimal)
         documents, lines = _read(path, per, layout, encoding, doubts)
         return with_dates(documents, lines, date, day_first, doubts)
+
+
+def is_plain(path: Path) -> bool:
+    return not path.is_dir() and suffix_of(path) in _PLAIN
 
 
 class _Layout(NamedTuple):
@@ -83,7 +88,7 @@ def _read(
 ) -> tuple[pd.DataFrame, Sequence[int] | None]:
     """The documents and, for a table, the line of each."""
     as_table = any(option is not None for option in layout)
-    if per and (as_table or path.is_dir() or suffix_of(path) not in _PLAIN):
+    if per and (as_table or not is_plain(path)):
         raise Damage(None, "per= is only for one file of plain text, with no options for a table")
     if path.is_dir():
         if as_table:

@@ -1,11 +1,14 @@
 """Between a path and its content: gzip, the size limit and decoding."""
 
+import errno
 import gzip
+import os
 import string
 import warnings
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from io import BufferedIOBase
 from pathlib import Path
 
@@ -50,6 +53,46 @@ def brief(text: object) -> str:
     """A quotation that stays short, however long the file made it."""
     shown = repr(text)
     return shown if len(shown) <= 80 else f"{shown[:77]}..."
+
+
+def listing(names: Iterable[object], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    every = list(names)
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(map(brief, every[:most])) + more
+
+
+def locate(path: str | os.PathLike[str], *, allow_folder: bool = False) -> Path:
+    """The path to read. If nothing is there, the error says where it looked and what is near."""
+    path = Path(path).expanduser()
+    if path.is_dir() and not allow_folder:
+        raise IsADirectoryError(errno.EISDIR, "this is a folder; name one file in it", str(path))
+    if path.exists():
+        return path
+    advice = "" if path.is_absolute() else f" Paths start in the folder {Path.cwd().name!r}."
+    if near := _near(path):
+        advice += f" Did you mean {near.as_posix()!r}?"
+    elif any(letter < " " for letter in str(path)):
+        advice += " Write / for each backslash in the path."
+    else:
+        advice += " Put it there (in JupyterLab, drag it into the file browser), or correct the path."
+    error = FileNotFoundError(
+        f"there is no {path.name!r} in {os.path.normpath(path.absolute().parent)}.{advice}"
+    )
+    error.errno = errno.ENOENT
+    raise error
+
+
+def _near(path: Path) -> Path | None:
+    """The same path from one folder up or down, or else a like name in the same folder."""
+    for other in (Path(*path.parts[1:]), ".." / path):
+        if not path.is_absolute() and other.name and os.path.exists(other):  # noqa: PTH110 (it never raises)
+            return other
+    try:
+        names = {other.name.lower(): other for other in path.parent.iterdir()}
+    except OSError:
+        return None
+    return next((names[name] for name in get_close_matches(path.name.lower(), names, 1, 0.75)), None)
 
 
 def is_gzip(path: Path) -> bool:

@@ -4,13 +4,12 @@ import os
 import re
 from array import array
 from io import StringIO
-from pathlib import Path
 
 import numpy as np
 from scipy import sparse
 
 from .._validation import as_integer
-from ._files import Damage, brief, decode, read_bytes, reporting
+from ._files import Damage, brief, decode, locate, read_bytes, reporting
 
 # A wide sparse matrix costs nothing, but a model then allocates a number for every topic and term.
 MAX_TERMS = 10_000_000
@@ -28,9 +27,9 @@ def read_ldac(path: str | os.PathLike[str], vocabulary_size: int | None = None) 
     `vocabulary_size` when two files must agree. A damaged file raises a `ValueError` that names its line
     and the cause. The limits are 64 MB of text and 10 million terms. See docs/formats.md.
 
-    >>> import tempfile
+    >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = Path(folder, "corpus.dat")
+    ...     path = pathlib.Path(folder, "corpus.dat")
     ...     _ = path.write_text("2 0:3 2:1\n0\n1 1:5\n", encoding="utf-8")
     ...     read_ldac(path, vocabulary_size=4).toarray().tolist()
     [[3, 0, 1, 0], [0, 0, 0, 0], [0, 5, 0, 0]]
@@ -39,7 +38,7 @@ def read_ldac(path: str | os.PathLike[str], vocabulary_size: int | None = None) 
         vocabulary_size = as_integer(vocabulary_size, "vocabulary_size", minimum=1)
         if vocabulary_size > MAX_TERMS:
             raise ValueError(f"vocabulary_size must be at most {MAX_TERMS:,}, but got {vocabulary_size:,}")
-    path = Path(path).expanduser()
+    path = locate(path)
     terms, counts, ends = array("q"), array("q"), array("q", [0])
     with reporting(path):
         for number, line in enumerate(StringIO(decode(read_bytes(path)).rstrip() + "\n"), start=1):

@@ -8,12 +8,11 @@ import os
 import re
 from array import array
 from io import StringIO
-from pathlib import Path
 
 import numpy as np
 
 from .._validation import Floats, as_integer
-from ._files import Damage, brief, decode_any, read_bytes, reporting
+from ._files import Damage, brief, decode_any, locate, read_bytes, reporting
 from ._grid import MAX_CELLS
 from ._numbers import as_number
 
@@ -36,9 +35,9 @@ def read_letor(
     The name may end in .gz. A damaged file raises a `ValueError` that names its line and the cause.
     The limits are 64 MB of text, 100,000 features and 32 million entries. See docs/formats.md.
 
-    >>> import tempfile
+    >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = Path(folder, "judged.txt")
+    ...     path = pathlib.Path(folder, "judged.txt")
     ...     _ = path.write_text("2 qid:7 1:0.5 3:4 # the best\n0 qid:7 2:1\n", encoding="utf-8")
     ...     X, grades, queries = read_letor(path)
     >>> X.tolist(), grades.tolist(), queries.tolist()
@@ -48,7 +47,7 @@ def read_letor(
         n_features = as_integer(n_features, "n_features", minimum=1)
         if n_features > MAX_FEATURES:
             raise ValueError(f"n_features must be at most {MAX_FEATURES:,}, but got {n_features:,}")
-    path = Path(path).expanduser()
+    path = locate(path)
     grades, queries, lengths, columns, values = array("d"), [], array("q"), array("q"), array("d")
     width = n_features or 0
     with reporting(path) as doubts:

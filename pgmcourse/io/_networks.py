@@ -8,7 +8,7 @@ from types import ModuleType
 from ..networks import BayesianNetwork, MarkovNetwork, Network
 from . import _bif, _uai, _xmlbif
 from ._draft import Draft
-from ._files import Damage, encode, read_bytes, suffix_of, write_bytes
+from ._files import Damage, encode, locate, read_bytes, suffix_of, write_bytes
 
 # Each module has `parse`, from bytes to a network, and `lines`, from a network to text.
 _FORMATS = {".bif": _bif, ".xml": _xmlbif, ".xmlbif": _xmlbif, ".uai": _uai}
@@ -29,7 +29,7 @@ def read_network(path: str | os.PathLike[str]) -> BayesianNetwork | MarkovNetwor
     ...     read_network(path).posterior(0).to_dict()
     {0: 0.25, 1: 0.75}
     """
-    path = Path(path).expanduser()
+    path = locate(path)
     try:
         return _format_of(path).parse(read_bytes(path))
     except _uai.NotConditional as doubt:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ._dates import AmbiguousDate, NoDate, read_dates
 from ._delimited import split
-from ._files import Damage, brief, decode_any, read_bytes, reporting, suffix_of
+from ._files import Damage, brief, decode_any, locate, read_bytes, reporting, suffix_of
 from ._grid import NO_HEADER, grid
 from ._values import is_number, line_of, meanings, stray_text
 from ._workbook import sheet_rows
@@ -51,7 +51,7 @@ def read_table(
     >>> table["rain"].cat.categories.tolist()
     [0.0, 2.0, 10.5]
     """
-    path = Path(path).expanduser()
+    path = locate(path)
     listed = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
     absent = {str(value).strip() for value in listed if value is not None}
     with reporting(path) as doubts:

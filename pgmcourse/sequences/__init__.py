@@ -9,6 +9,7 @@ from ._conditional import CRF, MEMM
 from ._features import word_features
 from ._hmm import HMM
 from ._measures import SpanScores, sequence_accuracy, span_scores, spans, token_accuracy
+from ._words import commonest_labels, with_stand_ins
 
 __all__ = [
     "CRF",
@@ -18,6 +19,7 @@ __all__ = [
     "Chain",
     "ChainPosterior",
     "SpanScores",
+    "commonest_labels",
     "forward_backward",
     "sample_paths",
     "sequence_accuracy",
@@ -25,5 +27,6 @@ __all__ = [
     "spans",
     "token_accuracy",
     "viterbi",
+    "with_stand_ins",
     "word_features",
 ]

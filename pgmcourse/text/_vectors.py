@@ -73,6 +73,30 @@ class BagOfWords(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return np.array(list(self.vocabulary_), dtype=object)
 
+    def left_out(self, texts: Iterable[str]) -> dict[str, list[str]]:
+        """The words of the fitted `texts` with no column, commonest first, by the setting that barred them.
+
+        >>> texts = ["the owl hoots", "the owl sleeps"]
+        >>> BagOfWords(stop_words=["the"], min_documents=2).fit(texts).left_out(texts)
+        {'stop_words': ['the'], 'min_documents': ['hoots', 'sleeps']}
+        """
+        check_is_fitted(self)
+        everything = BagOfWords()
+        counts = everything.fit_transform(texts)
+        words, documents = everything.get_feature_names_out(), _documents_with_each_word(counts)
+        least, most = self._document_limits(counts)
+        barred = defaultdict(list)
+        for w in np.argsort(-counts.sum(axis=0), kind="stable"):
+            if words[w] in self._stopped:
+                barred["stop_words"].append(words[w])
+            elif documents[w] < least:
+                barred["min_documents"].append(words[w])
+            elif documents[w] > most:
+                barred["max_share"].append(words[w])
+            elif words[w] not in self.vocabulary_:
+                barred["max_words"].append(words[w])
+        return dict(barred)
+
     def _count(self, texts: Iterable[str], column_of: Mapping[str, int], grow: bool) -> csr_array:
         if isinstance(texts, str | pd.DataFrame):
             raise TypeError("texts must be a list or a column of strings; for a single text, pass [text]")
@@ -90,13 +114,17 @@ class BagOfWords(TransformerMixin, BaseEstimator):
         lengths = range(2, as_integer(self.ngrams, "ngrams", minimum=1) + 1)
         return words + [" ".join(words[i : i + n]) for n in lengths for i in range(len(words) - n + 1)]
 
-    def _columns_to_keep(self, counts: csr_array) -> np.ndarray:
+    def _document_limits(self, counts: csr_array) -> tuple[int, float]:
         least = as_integer(self.min_documents, "min_documents", minimum=1)
-        most = as_probabilities(self.max_share, "max_share", ndim=0) * counts.shape[0] + 1e-9
+        return least, float(as_probabilities(self.max_share, "max_share", ndim=0)) * counts.shape[0] + 1e-9
+
+    def _columns_to_keep(self, counts: csr_array) -> np.ndarray:
+        least, most = self._document_limits(counts)
         documents = _documents_with_each_word(counts)
         kept = np.flatnonzero((documents >= least) & (documents <= most))
         if not len(kept):
-            cause = "min_documents and max_share leave no word" if counts.nnz else "they hold no words"
+            none = "they hold no words" + " but stop words" * bool(self._stopped)
+            cause = "min_documents and max_share leave no word" if counts.nnz else none
             raise ValueError(f"there is no vocabulary in these {counts.shape[0]:,} texts: {cause}")
         if self.max_words is None:
             return kept

@@ -46,13 +46,30 @@ def test_a_folder(tmp_path):
 def test_bad_folders(tmp_path):
     with pytest.raises(ValueError, match="no files"):
         read_documents(tmp_path)
-    with pytest.raises(ValueError, match=r"a\.png: this is not a text file"):
+    with pytest.raises(ValueError, match=r"not plain text: 'a\.png'\. No others are here"):
         read_documents(fill(tmp_path, {"a.png": bytes(range(256))}))
     for name in "bc":
         with (tmp_path / name).open("wb") as file:
             file.truncate(33_000_000)
     with pytest.raises(ValueError, match="limit of 64 MB"):
         read_documents(tmp_path)
+
+
+def test_files_that_are_not_text_are_named_and_passed_over(tmp_path):
+    fill(tmp_path, {"a.txt": b"hoot", "b.PNG": b"", "old/c.pdf": b"%PDF", "d.dat": bytes(range(256))})
+    with pytest.warns(UserWarning, match=r"passed over 3 file.*'b\.PNG', 'd\.dat', 'old/c\.pdf'"):
+        assert read_documents(tmp_path).to_dict("list") == {"name": ["a.txt"], "text": ["hoot"]}
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("b.txt", None), ("b", "utf-8")])
+def test_a_document_that_cannot_be_decoded_is_not_passed_over(tmp_path, name, encoding):
+    with pytest.raises(ValueError, match=f"{name}: .*encoding="):
+        read_documents(fill(tmp_path, {"a.txt": b"hoot", name: bytes(range(256))}), encoding=encoding)
+
+
+def test_markup_is_read_with_a_warning(tmp_path):
+    with pytest.warns(UserWarning, match=r"read the markup of 1 file.*'a\.html'"):
+        assert read_documents(fill(tmp_path, {"a.html": b"<p>hoot"}))["text"].tolist() == ["<p>hoot"]
 
 
 def test_lines_and_paragraphs(read):

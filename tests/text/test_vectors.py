@@ -11,7 +11,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from pgmcourse.classify import MultinomialNaiveBayes
-from pgmcourse.text import BagOfWords, TfIdf, count_words, tokenize
+from pgmcourse.text import BagOfWords, TfIdf, count_words, stop_words, tokenize
 
 TEXTS = ["The cat sat; the dog sat.", "", "A dog, a DOG, a café!", "the end of the cat", "Dog days"]
 
@@ -78,3 +78,23 @@ def test_a_pipeline_takes_texts_and_names_its_features():
 def test_bad_input_is_named(bag, texts, message):
     with pytest.raises((TypeError, ValueError), match=message):
         bag.fit(texts)
+
+
+def test_each_word_left_out_is_listed_under_the_setting_that_barred_it():
+    texts = ["the owl hunts mice mice rare", "the owl hunts mice", "owl naps odd odd", "owl naps"]
+    bag = BagOfWords(stop_words=["The"], min_documents=2, max_share=0.5, max_words=2).fit(texts)
+    assert list(bag.vocabulary_) == ["hunts", "mice"]
+    assert bag.left_out(texts) == {
+        "stop_words": ["the"],
+        "min_documents": ["odd", "rare"],
+        "max_share": ["owl"],
+        "max_words": ["naps"],
+    }
+    assert BagOfWords().fit(texts).left_out(texts) == {}
+
+
+def test_the_stop_words_spare_nouns_and_take_contractions():
+    bag = BagOfWords(stop_words=stop_words())
+    assert list(bag.fit(["We don’t have the fire bill"]).vocabulary_) == ["bill", "fire"]
+    with pytest.raises(ValueError, match="no words but stop words"):
+        bag.fit(["to be or not to be"])
