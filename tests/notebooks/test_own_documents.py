@@ -1,18 +1,13 @@
 """The last section of lecture 10, run on the files that a learner brings."""
 
 import pytest
-from support import ROOT, sources
+from notebooks import own_section
 
 ROWS = [("ham", "lunch at the café today"), ("spam", "win free money right now")] * 6
 
 
-def run(path, columns=None):
-    cells = sources(ROOT / "lectures" / "10_naive_bayes.ipynb", "code")
-    start = next(n for n, cell in enumerate(cells) if cell.startswith("def labelled"))
-    imports = cells[0].replace("plots.use_style()", "")
-    code = "\n".join([imports, *cells[start:]]).replace("path = None", f"path = {str(path)!r}")
-    names = {}
-    exec(code.replace("columns = None", f"columns = {columns!r}"), names)
+def run(path, columns=None, **settings):
+    names = own_section.run("10", path, columns=columns, **settings)
     assert names["right"].all()
     return names["sizes"].to_dict()
 
@@ -28,6 +23,12 @@ def test_a_csv_from_excel(tmp_path):
         assert run(path) == {"ham": 6, "spam": 6}
 
 
+@pytest.mark.parametrize("heading", ["Label", "Category"])
+def test_the_labels_are_found_by_their_heading_as_typed(tmp_path, heading):
+    path = write(tmp_path / "mail.csv", [(heading, "Message"), *ROWS])
+    assert run(path, label_column=heading) == {"ham": 6, "spam": 6}
+
+
 def test_a_file_with_no_header_takes_the_columns_that_it_asks_for(tmp_path):
     path = write(tmp_path / "mail.txt", ROWS, "\t")
     with pytest.raises(ValueError, match="columns="):
@@ -38,7 +39,7 @@ def test_a_file_with_no_header_takes_the_columns_that_it_asks_for(tmp_path):
 def test_untidy_labels_are_merged_and_rare_ones_are_named(tmp_path, capsys):
     rows = [("label", "text"), *ROWS, ("Spam", "free money"), ("spam ", "win"), ("sapm", "win")]
     assert run(write(tmp_path / "mail.csv", rows)) == {"ham": 6, "spam": 8}
-    assert "Left out 1 with a blank or rare label: ['sapm']" in capsys.readouterr().out
+    assert "Left out 1 in classes of fewer than 5 texts: 'sapm'." in capsys.readouterr().out
 
 
 def test_numbered_labels_stay_whole_beside_a_blank(tmp_path):
@@ -47,5 +48,5 @@ def test_numbered_labels_stay_whole_beside_a_blank(tmp_path):
 
 
 def test_too_few_texts_are_refused(tmp_path):
-    with pytest.raises(ValueError, match="at least five texts"):
+    with pytest.raises(ValueError, match="at least 5 texts"):
         run(write(tmp_path / "mail.csv", [("label", "text"), *ROWS[:9]]))

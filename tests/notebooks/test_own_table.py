@@ -1,21 +1,15 @@
 """The last section of lecture 13, run on the files that a learner brings."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
-from support import ROOT, sources
+from notebooks import own_section
 
 SURVEY = pd.DataFrame({"café": ["no", "yes"] * 30, "pet": ["None", "dog"] * 30})
 
 
 def run(path, **settings):
-    cells = sources(ROOT / "lectures" / "13_structure_learning.ipynb", "code")
-    start = next(n for n, cell in enumerate(cells) if cell.startswith("path = None"))
-    code = "\n".join([cells[0].replace("plots.use_style()", ""), *cells[start:]])
-    names = {"path": path, **settings}
-    exec(re.sub(rf"(?m)^({'|'.join(names)}) = .*", "", code), names)
+    names = own_section.run("13", path, **settings)
     assert names["answer"].sum() == pytest.approx(1, abs=1e-9)
     return names
 
@@ -58,6 +52,14 @@ def test_a_measurement_that_is_mostly_zero_keeps_two_levels(csv):
     assert sorted(run(path, cut="cigarettes")["rows"].cigarettes.value_counts()) == [15, 45]
 
 
+def test_optional_and_empty_columns_are_named_and_cost_no_rows(csv, capsys):
+    names = run(csv(SURVEY.assign(breed=["pug"] * 4 + [None] * 56, comments="")))
+    assert len(names["rows"]) == 60
+    assert states(names)["breed"] == {"pug", "(blank)"}
+    printed = capsys.readouterr().out
+    assert "Left out the empty column(s) 'comments'.\n'breed' is blank in 56 of 60 rows." in printed
+
+
 def test_letter_case_is_merged_and_a_constant_stands_alone(csv):
     names = run(csv(SURVEY.assign(café=["no", "yes", "no", "Yes"] * 15, year=2024)))
     assert len(states(names)["café"]) == 2
@@ -75,7 +77,7 @@ def test_only_names_that_cannot_be_drawn_are_numbered(csv):
         (SURVEY, {"drop": "Pet"}, r"no columns called \['Pet'\]"),
         (SURVEY, {"drop": "pet"}, "two columns or more"),
         (SURVEY, {"cut": "pet"}, "'pet' holds text"),
-        (SURVEY.assign(comments=""), {}, "25 complete rows.*'comments': 60"),
+        (SURVEY[:24], {}, "need 25 complete rows, but there are 24: add rows$"),
     ],
 )
 def test_a_refusal_says_what_to_change(csv, table, settings, message):
