@@ -85,7 +85,7 @@ def trips(widget: Locator, texts: Sequence[str] = ()) -> dict[str, Trip]:
         "slider": (".noUi-handle", _slide),
         "graph": (".pgm-graph:has([role=button])", partial(_click, widget.locator("button").first)),
         "list": ("[role=listbox]", partial(_press, "ArrowDown", "ArrowUp")),
-        "number": ("input[type=number]", partial(_press, "ArrowUp", "ArrowDown")),
+        "number": ("input[type=text]", partial(_paste, ["60", "40", "20"])),
         "text": ("textarea", partial(_paste, texts)),
         "drop-down": ("select", _select),
         "check box": ("input[type=checkbox]", _tick),

@@ -12,6 +12,8 @@ PAGES = sorted(ROOT.glob("lectures/*.ipynb"))
 LECTURES = [path for path in PAGES if not path.name.startswith("00")]
 SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
 EXERCISES = sorted(ROOT.glob("exercises/*.ipynb"))
+# A notebook's metadata, without which JupyterLab asks which kernel to start.
+KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
 
 
 def each(paths, *, after_first=()):
@@ -43,9 +45,9 @@ def _with_slide_type(metadata, slide):
     return metadata | ({"slideshow": {"slide_type": slide}} if slide else {})
 
 
-def write(path, cells):
+def write(path, cells, metadata=()):
     path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(nbformat.v4.new_notebook(cells=list(cells)), path)
+    nbformat.write(nbformat.v4.new_notebook(cells=list(cells), metadata=dict(metadata)), path)
     return path
 
 

@@ -7,6 +7,7 @@ from ._display import show, show_source
 from ._gaussians import gaussian_contours
 from ._graphs import GraphScene, Plate, draw_factor_graph, draw_graph, graph_layout
 from ._handwriting import draw_word
+from ._numbers import format_amount, format_percent, format_probability
 from ._side_by_side import show_tables
 from ._simplex import draw_simplex, shade_simplex, simplex_xy
 from ._style import use_style
@@ -24,6 +25,9 @@ __all__ = [
     "draw_simplex",
     "draw_th",
     "draw_word",
+    "format_amount",
+    "format_percent",
+    "format_probability",
     "gaussian_contours",
     "graph_layout",
     "joint_table",

@@ -27,6 +27,11 @@ def spelt_out(text: str, size: float, bold: bool = False) -> Path:
     return Path.make_compound_path(*letters)
 
 
+def text_width(text: str, size: float) -> float:
+    """The width of `spelt_out(text, size)`."""
+    return size * sum(_advance(letter, False) for letter in text)
+
+
 def shifted(path: Path, right: float, up: float) -> Path:
     return Path(np.add(path.vertices, (right, up)), path.codes)
 

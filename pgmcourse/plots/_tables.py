@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from .._validation import as_distribution
 from . import colors
 from ._lettering import outline, shifted, stamp
+from ._numbers import format_probability
 
 States = Mapping[str, Sequence[object]]
 
@@ -38,7 +39,9 @@ def joint_table(ax: Axes, joint: ArrayLike, states: States, *, title: str = "", 
         raise ValueError(f"joint has shape {table.shape}, but states has labels for shape {sizes}")
     label_table(ax, states, title=title)
     for centre, p, ink in _shade(ax, table):
-        ax.text(*centre, f"{p:.{decimals}f}", ha="center", va="center", color=ink, size=_FONT_SIZE)
+        ax.text(
+            *centre, format_probability(p, decimals), ha="center", va="center", color=ink, size=_FONT_SIZE
+        )
 
 
 def label_table(ax: Axes, states: States, *, title: str = "") -> None:
@@ -65,7 +68,7 @@ def label_table(ax: Axes, states: States, *, title: str = "") -> None:
 def fill_table(ax: Axes, joint: ArrayLike) -> None:
     """The rest of `joint_table`, for a widget: numbers are cached outlines, faster to draw than text."""
     centres, numbers, inks = zip(*_shade(ax, as_distribution(joint, "joint", ndim=2)), strict=True)
-    stamp(ax, [_centred(f"{p:.2f}") for p in numbers], centres, inks)
+    stamp(ax, [_centred(format_probability(p)) for p in numbers], centres, inks)
 
 
 @cache

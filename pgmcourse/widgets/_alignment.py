@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..alignment import IBMModel1, IBMModel2
-from ..plots import alignment_grid, colors
+from ..plots import alignment_grid, colors, format_probability
 from ..text import tokenize
 from ._controls import choice, drawable, text_box
 from ._figure import FigureExplorer, subplots
@@ -35,7 +35,8 @@ def links_by_round(sources: Sentences, targets: Sentences, examples: Pairs) -> F
     def draw(rounds: int, example: str) -> str:
         grid = grids[rounds, example]
         alignment_grid(ax, grid)
-        return f"Each column sums to 1. On average, its darkest cell holds {grid.max().mean():.2f}."
+        darkest = format_probability(grid.max().mean())
+        return f"Each column sums to 1. On average, its darkest cell holds {darkest}."
 
     controls = {
         "rounds": choice("round", _ROUNDS, value=1, ordered=True),
@@ -57,15 +58,20 @@ def word_lookup(model: IBMModel1, sources: Sentences, targets: Sentences) -> Fig
     right.set_title("Model 1")
 
     def draw(typed: str) -> str:
-        word = next(iter(tokenize(typed[:100])), "")
+        word, *others = tokenize(typed) or [""]
+        ignored = " Only the first word is looked up." if others else ""
         left.text(-0.45, -1, f"e = {drawable(word, 18)}", va="center", weight="bold", parse_math=False)
         partners = [target for source, target in pairs if word in source]
         if not partners or word not in model.source_words_:
-            return "No verse holds that word. Try another, or an older one."
+            return (
+                f"No verse holds that word. Try another, or an older one.{ignored}"
+                if word
+                else "Type a word."
+            )
         met = pd.Series(Counter(f for target in partners for f in target)).sort_index()
         _bars(left, met.sort_values(ascending=False, kind="stable") / len(partners), colors.BASELINE)
         _bars(right, model.translations(word), colors.MODEL)
-        return f"This word is in {len(partners):,} of the {len(pairs):,} verses."
+        return f"This word is in {len(partners):,} of the {len(pairs):,} verses.{ignored}"
 
     controls = {"typed": text_box("English word", _LOOK_UPS[0], _LOOK_UPS)}
     alt = "Bars for the Spanish words that occur with an English word, and for its learned translations."

@@ -21,7 +21,7 @@ from ..networks import (
     mean_field_steps,
     rejection_sampling,
 )
-from ..plots import colors
+from ..plots import colors, format_amount, format_probability
 from ._controls import choice, slider
 from ._figure import FigureExplorer, subplots
 from ._replay import Replay
@@ -87,7 +87,7 @@ def sampler_race(
             if silent := np.isnan(paths[:, -1]).sum():
                 reports.append(f"{name} has no estimate in {silent} runs of {_RUNS}")
             else:
-                reports.append(f"{name} {np.abs(paths[:, -1] - exact).mean():.3f}")
+                reports.append(f"{name} {format_amount(np.abs(paths[:, -1] - exact).mean(), 3)}")
         return f"p(e) is 1 in {float(f'{1 / p_evidence:.2g}'):,.8g}. Mean error: {', '.join(reports)}."
 
     controls = {
@@ -129,8 +129,9 @@ def mean_field_climb(two_pixels: Callable[[float], MarkovNetwork]) -> FigureExpl
         for shift, table, colour in [(-0.17, p, colors.TRUTH), (0.17, np.outer(*last.array), colors.MODEL)]:
             bars.vlines(np.arange(4) + shift, 0, table.ravel(), color=colour, linewidth=18)
         return (
-            f"Pixel 1 is +1 with probability {p[1].sum():.2f}; mean field says {path[-1, 0]:.2f}. "
-            f"The bound is {network.log_partition() - last.objective:z.2f} below log Z."
+            f"Pixel 1 is +1 with probability {format_probability(p[1].sum())}; "
+            f"mean field says {format_probability(path[-1, 0])}. "
+            f"The bound is {format_amount(network.log_partition() - last.objective)} below log Z."
         )
 
     controls = {"agreement": choice("agreement a", _AGREEMENTS, value=2, ordered=True)}

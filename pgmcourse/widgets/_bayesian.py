@@ -1,6 +1,7 @@
 """Widgets of lecture 04: a belief about one rate, about three probabilities, and about a vocabulary."""
 
 import itertools
+from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.lines import Line2D
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaincinv
 
 from .._validation import aligned, as_binary, as_counts, as_distribution, as_positive
-from ..plots import colors
+from ..plots import colors, format_amount, format_percent, format_probability
 from ..plots._simplex import draw_simplex, simplex_xy
 from ..probability import Beta, Dirichlet, multinomial_mle, perplexity
 from ._controls import choice, log_slider, slider
@@ -61,8 +62,9 @@ def beta_updating(clicks: ArrayLike) -> FigureExplorer:
         record.plot(seen[1 : views + 1], outcomes[:views], "|", color=colors.DATA, markeredgewidth=2)
         return (
             f"Clicked {clicked[views]} of {views}: Beta({posterior.a:g}, {posterior.b:g}), "
-            f"with mean {posterior.mean():.2f}. "
-            f"Middle 95%: from {low:.2f} to {high:.2f} (width {high - low:.2f})."
+            f"with mean {format_probability(posterior.mean())}. "
+            f"Middle 95%: from {format_probability(low)} to {format_probability(high)} "
+            f"(width {format_amount(high - low)})."
         )
 
     controls = {
@@ -104,8 +106,8 @@ def dirichlet_draws() -> FigureExplorer:
         if words:
             after.plot(*simplex_xy(multinomial_mle(counts)), **data_looks)
         return (
-            f"Peace, tax, war: α = {_listed(prior.alpha, '.3g')}, counts {_listed(counts, 'd')}, "
-            f"posterior mean {_listed(posterior.mean(), '.2f')}."
+            f"Peace, tax, war: α = {_listed(f'{a:.3g}' for a in prior.alpha)}, counts {_listed(counts)}, "
+            f"posterior mean {_listed(map(format_probability, posterior.mean()))}."
         )
 
     controls = {
@@ -117,8 +119,8 @@ def dirichlet_draws() -> FigureExplorer:
     return FigureExplorer(figure, draw, controls, main="strength", alt=alt)
 
 
-def _listed(numbers: np.ndarray, spec: str) -> str:
-    return f"({', '.join(format(number, spec) for number in numbers)})"
+def _listed(numbers: Iterable[object]) -> str:
+    return f"({', '.join(map(str, numbers))})"
 
 
 def smoothing_strength(train: ArrayLike, held_out: ArrayLike, background: ArrayLike) -> FigureExplorer:
@@ -163,8 +165,8 @@ def smoothing_strength(train: ArrayLike, held_out: ArrayLike, background: ArrayL
         curve.plot(strength, score, "o", color=colors.READER, markersize=10)
         shares.bar(places + 0.2, given, 0.38, color=colors.MODEL)
         return (
-            f"Perplexity {score:,.0f}. Unseen words get {given[0]:.2%} of the probability, "
-            f"and are {target[group == 0].sum():.1%} of the text."
+            f"Perplexity {score:,.0f}. Unseen words get {format_percent(given[0], 2)} of the probability, "
+            f"and are {format_percent(target[group == 0].sum(), 1)} of the text."
         )
 
     controls = {

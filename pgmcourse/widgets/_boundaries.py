@@ -10,7 +10,7 @@ from scipy.special import expit, ndtr
 
 from .._validation import Floats
 from ..classify import GaussianNaiveBayes, LogisticRegression, softmax_objective
-from ..plots import colors
+from ..plots import colors, format_amount, format_probability
 from ._controls import choice, log_slider, slider, toggle
 from ._figure import FigureExplorer, subplots
 
@@ -94,7 +94,9 @@ def gradient_steps() -> FigureExplorer:
         hill.plot(*path[-1], "o", color=colors.MODEL, markersize=8, markeredgecolor="white")
         if step:  # zero weights have no boundary
             _draw_boundaries(plane, [np.append(path[-1], 0)], color=colors.MODEL)
-        return f"ℓ is {climb[-1].objective:.2f}, which is {top - climb[-1].objective:z.2f} below the top."
+        # The top was found only to a tolerance, so a long climb may pass it by a hair.
+        gap = format_amount(abs(top - climb[-1].objective))
+        return f"ℓ is {climb[-1].objective:.2f}, which is {gap} below the top."
 
     controls = {
         "step": choice("steps taken", _STEPS, value=10, ordered=True),
@@ -133,7 +135,8 @@ def penalty_strength() -> FigureExplorer:
         hill.plot(w, -l2 / 2 * w**2, color=colors.PRIOR)
         hill.plot(w, curves[swapped] - l2 / 2 * w**2, color=colors.POSTERIOR)
         hill.plot(best, model.history_[-1], "o", color=colors.POSTERIOR, markersize=8)
-        return f"The best weight is {best:.1f}, which gives class 1 probability {expit(best):.3f} at x = 1."
+        chance = format_probability(expit(best), 3)
+        return f"The best weight is {best:.1f}, which gives class 1 probability {chance} at x = 1."
 
     controls = {"l2": log_slider("penalty λ", 0.001, 10, value=0.1), "swapped": toggle("swap two labels")}
     alt = "A logistic curve through six points, and the penalised log-likelihood whose peak sets its slope."

@@ -55,6 +55,13 @@ class Clicks(ipywidgets.Button, ipywidgets.ValueWidget):
         return map(name, self.value)
 
 
+class Visits(Clicks):
+    """Each node that has been clicked, once, and then the latest click. Only a reset takes one back."""
+
+    def after(self, value: Any, target: Any) -> Any:
+        return (*dict.fromkeys(value), target)
+
+
 class StateClicks(Clicks):
     def __init__(self, label: str, states: Mapping[Any, Iterable[Any]], value: Mapping[Any, Any]) -> None:
         self._states = {node: list(own) for node, own in states.items()}

@@ -10,7 +10,8 @@ import ipywidgets
 
 from ..plots import colors
 from ..plots._display import picture_bundle
-from ._controls import Control, allowed, describe, sweep, sweep_through_value, trials
+from ._controls import Control, allowed, describe, reading, sweep, sweep_through_value, trials
+from ._readouts import ReadoutNote
 
 _MAX_FRAMES = 15
 _MAX_CORNERS = 32
@@ -63,7 +64,8 @@ class Explorer(ipywidgets.VBox):
         spoken = ipywidgets.HTML(
             html.escape(alt), layout={"height": "1px", "margin": "0", "overflow": "hidden"}
         )
-        super().__init__([panel, view, self._message, spoken])
+        notes = [ReadoutNote()] if any(hasattr(control, "readout") for control in controls.values()) else []
+        super().__init__([panel, view, self._message, *notes, spoken])
         self.add_class("pgm-explorer")
         for control in self.controls.values():
             control.observe(self._redraw, "value")
@@ -72,7 +74,7 @@ class Explorer(ipywidgets.VBox):
     @property
     def values(self) -> dict[str, Any]:
         """The value of each control, by name."""
-        return {name: control.value for name, control in self.controls.items()}
+        return {name: reading(control) for name, control in self.controls.items()}
 
     def set(self, **values: Any) -> None:
         """Move any of the controls, then redraw once."""
@@ -80,7 +82,8 @@ class Explorer(ipywidgets.VBox):
             raise ValueError(f"no control is called {min(unknown)!r}; there are {list(self.controls)}")
         self._paused = True
         try:
-            for name, value in values.items():
+            # Twice, since one control may reset another, or widen its range.
+            for name, value in [*values.items()] * 2:
                 self.controls[name].value = allowed(self.controls[name], value, name)
         finally:
             self._paused = False

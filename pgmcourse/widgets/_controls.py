@@ -1,12 +1,15 @@
 """Labelled controls, and the values that each can take."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import ipywidgets
 import numpy as np
+import traitlets
 from matplotlib import font_manager
+
+from ..plots._lettering import text_width
 
 Control: TypeAlias = ipywidgets.ValueWidget
 
@@ -20,7 +23,11 @@ _AWKWARD_TEXTS = (
     "w" * 500,
     "and so on\n" * 2000,
 )
+_AWKWARD_NUMBERS = ("", "0.25", "1/3", "1/0", "-1", "0,5", "1e308", "1e-320", "1e999", "nan", "<b>$x$")
 _LONGEST_DESCRIPTION = 150
+_ORDINARY_LETTER = 0.68  # its width, as a share of the font's size
+# In pixels. A longer label first takes room from its control, and then makes the whole wider.
+_LABEL_FONT, _LABEL, _LEAST_CONTROL, _WHOLE = 13, 130, 220, 390
 
 
 def slider(label: str, low: float, high: float, value: float, step: float = 1) -> Control:
@@ -31,10 +38,23 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
     """
     if all(isinstance(number, int | np.integer) for number in (low, high, value, step)):
         return ipywidgets.IntSlider(value, min=low, max=high, step=step, **_looks(label))
-    decimals = len(np.format_float_positional(step).partition(".")[2])
+    decimals = max(len(_number(number).partition(".")[2]) for number in (low, high, value, step))
     return ipywidgets.FloatSlider(
         value, min=low, max=high, step=step, readout_format=f".{decimals}f", **_looks(label)
     )
+
+
+def slider_up_to(label: str, low: int, top: Callable[[Any], int], source: Control, value: int) -> Control:
+    """A slider that ends at `top(source.value)`. It is disabled while that leaves nothing to choose."""
+    control = ipywidgets.IntSlider(value, min=low, max=max(low, value), **_looks(label))
+
+    def follow(_change: object = None) -> None:
+        control.max = max(low, top(source.value))
+        control.disabled = control.max == low
+
+    follow()
+    source.observe(follow, "value")
+    return control
 
 
 def log_slider(label: str, low: float, high: float, value: float) -> Control:
@@ -85,20 +105,51 @@ def text_box(label: str, value: str, examples: Iterable[str] = ()) -> Control:
     return box
 
 
+class _NumberBox(ipywidgets.Text):
+    value = traitlets.CUnicode().tag(sync=True)
+
+
+def number_box(name: str, value: float) -> Control:
+    """A box for a decimal or a fraction, which gives any other text as it is.
+
+    ipywidgets' own boxes drop keys and clamp values, so that 0.5 can become 5.
+    """
+    return _NumberBox(value, tooltip=name, layout={"width": "80px"})
+
+
+def _typed_number(text: str) -> float | str:
+    above, slash, below = text.replace("−", "-").partition("/")
+    try:
+        number = float(above) / float(below if slash else 1)
+    except (ValueError, ZeroDivisionError):
+        return text
+    if not math.isfinite(number):
+        return text
+    return int(number) if number.is_integer() and abs(number) < 1e15 else number
+
+
 def drawable(text: str, limit: int) -> str:
     """Typed text as one line of at most `limit` characters, with □ for any that the figures' font lacks.
 
-    >>> drawable("two\\nlines of text", 10)
-    'two lines…'
+    Wide letters are cut sooner, so that the line needs no more room than ordinary text.
+
+    >>> drawable("two\\nlines of text", 10), drawable("W" * 10, 10)
+    ('two lines…', 'WWWWW…')
     """
     line = " ".join(text.split())
     line = line if len(line) <= limit else line[: limit - 1] + "…"
     font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties()))
-    return "".join(letter if font.get_char_index(ord(letter)) else "□" for letter in line)
+    line = "".join(letter if font.get_char_index(ord(letter)) else "□" for letter in line)
+    while len(line) > 2 and text_width(line, 1) > limit * _ORDINARY_LETTER:
+        line = line[:-2] + "…"
+    return line
 
 
 def _looks(label: str) -> dict[str, Any]:
-    return {"description": label, "style": {"description_width": "130px"}, "layout": {"width": "390px"}}
+    # Measured in the figures' font, which is as wide as any that a browser picks for a label.
+    room = max(_LABEL, math.ceil(text_width(drawable(label, _LONGEST_DESCRIPTION), _LABEL_FONT)) + 4)
+    layout = {"width": f"{max(_WHOLE, room + _LEAST_CONTROL)}px"}
+    return {"description": label, "style": {"description_width": f"{room}px"}, "layout": layout}
 
 
 def sweep(control: Control, limit: int) -> list[Any]:
@@ -110,6 +161,8 @@ def sweep(control: Control, limit: int) -> list[Any]:
     if hasattr(control, "options"):
         values = _option_values(control)
         return [values[position] for position in _spread(len(values), limit)]
+    if isinstance(control, _NumberBox):
+        return [0, 100]
     if not hasattr(control, "max"):
         return [control.value]
     last = round((control.max - control.min) / control.step)
@@ -133,6 +186,8 @@ def trials(control: Control, limit: int) -> list[Any]:
     """The values that a test gives `control`: a few along a range, or up to `limit` from a list."""
     if isinstance(control, _TextBox):
         return [*sweep(control, limit), *_AWKWARD_TEXTS]
+    if isinstance(control, _NumberBox):
+        return list(_AWKWARD_NUMBERS)
     return sweep(control, limit if hasattr(control, "options") else 4)
 
 
@@ -140,6 +195,16 @@ def allowed(control: Control, value: Any, name: str) -> Any:
     if hasattr(control, "options") and value not in (values := _option_values(control)):
         raise ValueError(f"{name} must be one of {values}, but got {value!r}")
     return value
+
+
+def reading(control: Control) -> Any:
+    """What a control's value means."""
+    if isinstance(control, _NumberBox):
+        return _typed_number(control.value)
+    if isinstance(control, ipywidgets.FloatSlider) and control.step:
+        # A browser adds up a slider's steps, and sends 0.30000000000000004 for 0.3.
+        return round(control.value, 10 - math.floor(math.log10(control.step))) + 0.0
+    return control.value
 
 
 def _option_values(control: Control) -> list[Any]:
@@ -152,7 +217,7 @@ def _spread(count: int, limit: int) -> list[int]:
 
 def describe(control: Control) -> str:
     """A control's label and value, for a picture that has no controls."""
-    value = control.value
+    value = reading(control)
     if hasattr(control, "options") and isinstance(option := control.options[control.index], tuple):
         value = option[0]
     if isinstance(value, bool):
@@ -165,4 +230,6 @@ def describe(control: Control) -> str:
 
 
 def _number(value: float) -> str:
-    return f"{value:,.10f}".rstrip("0").rstrip(".")
+    """Without an exponent, and to 12 significant digits, so that a tiny value is not shown as 0."""
+    decimals = max(11 - math.floor(math.log10(abs(value))), 1) if value and math.isfinite(value) else 1
+    return f"{value:z,.{decimals}f}".rstrip("0").rstrip(".")

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._validation import as_counts, as_probabilities
 from ..datasets import digit_cells
-from ..plots import colors
+from ..plots import colors, format_probability
 from ..plots._graphs import draw_graph
 from ..probability import free_parameters, normalize
 from ._controls import log_slider, slider
@@ -98,7 +98,7 @@ def evidence_cell_by_cell(
         belief.vlines(classes, 0, posterior, color=colors.POSTERIOR, linewidth=15)
         return (
             f"After {uncovered} of {_CELLS} cells, "
-            f"class {posterior.argmax()} leads with probability {posterior.max():.2f}. "
+            f"class {posterior.argmax()} leads with probability {format_probability(posterior.max())}. "
             f"The true class is {truth[number - 1]:.0f}."
         )
 

@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .._validation import Floats
-from ..plots import colors
+from ..plots import colors, format_percent
 from ..probability import Gaussian
 from ..topics import DynamicTopics, kalman_filter
-from ._controls import choice, slider
+from ._controls import choice, drawable, slider
 from ._figure import FigureExplorer, subplots
 
 _MEAN, _VARIANCE, _OBSERVED = 12.0, 0.5, 19.0
@@ -112,6 +112,7 @@ def word_drift(X: Any, years: Any, columns: Mapping[str, int]) -> FigureExplorer
 def topic_by_year(model: DynamicTopics, words: Sequence[str], names: Sequence[str]) -> FigureExplorer:
     """The heaviest words of a fitted topic in one period, and the whole history of the first three."""
     times, topics = model.times_, list(names)
+    topics = [f"{name} ({k})" if topics.count(name) > 1 else name for k, name in enumerate(topics)]
     percent = 100 * model.topics_
     figure, (bars, paths) = subplots(1, 2, figsize=(8, 3.4))
     bars.set(xlim=(0, 1.65), ylim=(_BARS - 0.4, -0.6), xticks=[0, 0.5, 1], yticks=[])
@@ -128,11 +129,12 @@ def topic_by_year(model: DynamicTopics, words: Sequence[str], names: Sequence[st
         lengths = history[t, heaviest] / history[t].max()
         bars.hlines(range(len(heaviest)), 0, lengths, hues[: len(heaviest)], linewidth=11)
         for rank, w in enumerate(heaviest):
-            bars.text(lengths[rank] + 0.03, rank, words[w], va="center", parse_math=False)
+            bars.text(lengths[rank] + 0.03, rank, drawable(words[w], 15), va="center", parse_math=False)
         for w, hue in zip(heaviest[:3], hues, strict=False):
             paths.plot(times, history[:, w], color=hue)
         paths.axvline(year, color=colors.DATA, linewidth=1)
-        return f"The topic holds {model.prevalence_[t, topics.index(topic)]:.0%} of this period's tokens."
+        share = format_percent(model.prevalence_[t, topics.index(topic)])
+        return f"The topic holds {share} of this period's tokens."
 
     starts = [int(time) for time in times]
     controls = {

@@ -12,8 +12,8 @@ from .._validation import one_or_many
 from ..datasets import load_network, load_th_network
 from ..graphs import elimination_steps, moralize
 from ..networks import Network
-from ..plots import colors, graph_layout
-from ._clicks import node_clicks, state_clicks
+from ..plots import colors, format_probability, graph_layout
+from ._clicks import Visits, node_clicks, state_clicks
 from ._controls import choice
 from ._graph import GraphExplorer, Scene
 
@@ -42,7 +42,7 @@ def click_evidence(
                 caption="This evidence has probability 0, so there is no posterior. Change a red node.",
             )
         caption = (
-            f"This evidence has probability {math.exp(log_p):.3g}."
+            f"This evidence has probability {_chance(log_p)}."
             if evidence
             else "Nothing is observed. Click a node to observe it, and again for its next state."
         )
@@ -57,6 +57,12 @@ def click_evidence(
         main="evidence" if clicks else None,
         tour=clicks,
     )
+
+
+def _chance(log_p: float) -> str:
+    """Three significant digits, unless those would make it 0 or 1."""
+    text = f"{math.exp(log_p):.3g}"
+    return {"0": f"exp({log_p:,.0f})", "1": format_probability(math.exp(log_p), 3)}.get(text, text)
 
 
 def eliminate_by_hand() -> GraphExplorer:
@@ -155,7 +161,7 @@ def messages_on_a_tree(tree: nx.Graph, first: Hashable) -> GraphExplorer:
             highlight=[queries[-1]],
             highlight_edges=new,
             edge_colors={message: colors.BASELINE for message in needed if message in stored},
-            notes=dict.fromkeys(queries[:-1], "done"),
+            notes={query: "done" for query in queries if query != queries[-1]},
             caption=(
                 f"Messages for {queries[-1]}: {len(new)} new (blue), {len(needed) - len(new)} reused (grey). "
                 f"Computed in all: {len(stored) + len(new)}."
@@ -164,7 +170,7 @@ def messages_on_a_tree(tree: nx.Graph, first: Hashable) -> GraphExplorer:
 
     return GraphExplorer(
         draw,
-        {"queries": node_clicks("queries", [first])},
+        {"queries": Visits("queries", (first,))},
         alt="A tree with an arrow for each message that flows towards the queried node.",
         figsize=(8, 3),
         main="queries",

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..datasets import load_network, load_th_features, load_th_network
 from ..networks import BayesianNetwork, enumerate_joint
-from ..plots import colors, draw_graph, graph_layout
+from ..plots import colors, draw_graph, format_probability, graph_layout
 from ..probability import free_parameters
 from ._clicks import edge_clicks
 from ._controls import slider
@@ -120,7 +120,7 @@ def ancestral_steps() -> FigureExplorer:
         shades = [colors.MODEL if state == style[name] else colors.BASELINE for state in th.states[name]]
         right.hlines(range(len(row)), 0, row, colors=shades, linewidth=11)
         for k, state in enumerate(th.states[name]):
-            right.text(0.01, k - 0.24, f"{state}  {row[k]:.2f}", size=10)
+            right.text(0.01, k - 0.24, f"{state}  {format_probability(row[k])}", size=10)
         setting = " and ".join(f"{parent} = {state}" for parent, state in given.items())
         which = f"the row for {setting}" if given else "the only row"
         so_far = ", ".join(f"{drawn} = {style[drawn]}" for drawn in _TH_ORDER[:step])

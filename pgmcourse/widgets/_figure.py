@@ -13,6 +13,7 @@ from ..plots import colors, use_style
 from ._contract import Explorer, Frame
 from ._controls import Control, describe
 from ._footer import encode, with_footer
+from ._overflow import OVERFLOW, overflows
 from ._renderer import RememberingRenderer
 
 
@@ -35,7 +36,8 @@ class FigureExplorer(Explorer):
 
     Whatever is on `figure` at the start is the background: labels, limits, legends and fixed data. At
     each change, `draw` is called with the controls' values by name. What it adds to the axes replaces
-    what it added before, and the text that it returns is the caption. Limits and layout stay still.
+    what it added before, and the text that it returns is the caption. Limits and layout stay still,
+    and the caption says so if they cut off a dot or a bar.
 
     `tour` lists the settings that `frames` visits in place of a sweep of `main`. Each changes only the
     controls that it names.
@@ -106,9 +108,10 @@ class FigureExplorer(Explorer):
         self._renderer.restore_region(self._background)
         try:
             caption = self._draw(**values)
-            for artist in sorted(self._moving(), key=lambda artist: artist.get_zorder()):
+            moving = sorted(self._moving(), key=lambda artist: artist.get_zorder())
+            for artist in moving:
                 artist.draw(self._renderer)
-            return caption
+            return f"{caption or ''} {OVERFLOW}".lstrip() if overflows(moving) else caption
         finally:  # after an error, bare axes are more honest than the last good picture
             self._image.value = self._png()
 

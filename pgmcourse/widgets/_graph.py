@@ -133,7 +133,7 @@ class GraphExplorer(Explorer):
             scene = self._scene(values)
             self._view.show(scene, compose(scene), self._targets(scene))
         except Exception:
-            self._view.stale = True  # dimmed but not removed, so that the click can be taken back
+            self._view.update(stale=True)  # dimmed but not removed, so that the click can be taken back
             raise
         self.scene = scene
         return scene.caption

@@ -47,11 +47,11 @@ function draw(svg, { alt = "", box = [0, 0, 8, 1], groups = [] }) {
   }
 }
 
-function render({ model, el }) {
+function mount({ el, send }) {
   const svg = create("svg", { class: "pgm-graph", role: "group", tabindex: -1 });
   const press = (event) => {
     const button = event.target.closest("g[role=button]");
-    if (button) model.send({ clicked: button.dataset.key });
+    if (button) send({ clicked: button.dataset.key });
   };
   svg.addEventListener("click", press);
   svg.addEventListener("keydown", (event) => {
@@ -62,14 +62,9 @@ function render({ model, el }) {
     event.stopPropagation();
     if (!event.repeat) press(event);
   });
-  const redraw = () => {
-    draw(svg, model.get("picture"));
-    svg.classList.toggle("pgm-stale", model.get("stale"));
-  };
-  model.on("change:picture", redraw);
-  model.on("change:stale", redraw);
-  redraw();
   el.append(svg);
+  return ({ picture = {}, stale = false }) => {
+    draw(svg, picture);
+    svg.classList.toggle("pgm-stale", stale);
+  };
 }
-
-export default { render };

@@ -3,17 +3,14 @@
 import math
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from importlib.resources import files
 from typing import Any
 
-import anywidget
-import traitlets
-
-from ..plots import GraphScene
+from ..plots import GraphScene, format_probability
 from ..plots._graphs._compose import Drawing
 from ..plots._graphs._edges import Link
 from ..plots._graphs._shapes import Shape
 from ._clicks import Clicks, EdgeClicks
+from ._script_view import ScriptView
 from ._svg import element, halo, view_box
 
 Group = dict[str, Any]
@@ -21,17 +18,12 @@ Group = dict[str, Any]
 _PIXELS_PER_INCH = 100  # as in the course's figures
 
 
-class GraphView(anywidget.AnyWidget):
+class GraphView(ScriptView):
     """Shows groups of SVG elements, and passes on the clicks on those that are buttons."""
 
-    _esm = files(__package__).joinpath("_graph_view.js").read_text(encoding="utf-8")
-    _css = files(__package__).joinpath("_graph_view.css").read_text(encoding="utf-8")
-
-    picture = traitlets.Dict().tag(sync=True)
-    stale = traitlets.Bool(False).tag(sync=True)
-
     def __init__(self, clicks: Clicks, figsize: tuple[float, float], alt: str) -> None:
-        super().__init__(layout={"width": f"{figsize[0] * _PIXELS_PER_INCH:.0f}px", "max_width": "100%"})
+        layout = {"width": f"{figsize[0] * _PIXELS_PER_INCH:.0f}px", "max_width": "100%"}
+        super().__init__("_graph_view", layout=layout)
         self._clicks, self._room, self._alt = clicks, complex(*figsize) * 72, alt
         self._targets: dict[str, Any] = {}
         self._pressed: set[str] = set()
@@ -49,9 +41,8 @@ class GraphView(anywidget.AnyWidget):
         edges.sort(key=lambda group: turn.get(group["key"], -1))
         plates = self._group("plates", "plates", drawing.plates)
         groups = [group for group in (plates, *edges, *nodes) if group["elements"]]
-        with self.hold_sync():
-            self.picture = {"alt": self._alt, "box": view_box(drawing.window(self._room)), "groups": groups}
-            self.stale = False
+        picture = {"alt": self._alt, "box": view_box(drawing.window(self._room)), "groups": groups}
+        self.update(picture=picture, stale=False)
 
     def _group(self, key: str, name: str, shapes: list[Shape]) -> Group:
         elements = [element(shape) for shape in shapes]
@@ -90,7 +81,7 @@ def _node_facts(scene: GraphScene, node: Hashable) -> Iterator[str]:
     if node in scene.notes:
         yield str(scene.notes[node])
     for state, share in scene.bars.get(node, {}).items():
-        yield f"{state} unknown" if math.isnan(share) else f"{state} {share:.3f}"
+        yield f"{state} unknown" if math.isnan(share) else f"{state} {format_probability(share, 3)}"
 
 
 def _edge_name(scene: GraphScene, link: Link) -> str:

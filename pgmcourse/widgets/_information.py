@@ -7,11 +7,11 @@ from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from ..plots import colors
+from ..plots import colors, format_amount
 from ..plots._tables import fill_table, label_table
 from ..probability import entropy, kl_divergence, mutual_information, normalize
 from ._contract import Frame
-from ._controls import Control, choice, slider
+from ._controls import Control, choice, number_box, slider
 from ._figure import FigureExplorer, subplots
 
 _UNKNOWN = "not known"
@@ -146,23 +146,25 @@ def editable_joint() -> FigureExplorer:
     label_table(actual, states, title="p(m, s)")
     label_table(independent, states, title="p(m) p(s)")
 
-    def draw(**typed: int) -> str:
-        weights = np.reshape(list(typed.values()), start.shape)
+    def draw(**typed: float | str) -> str:
+        numbers = [np.nan if isinstance(weight, str) else float(weight) for weight in typed.values()]
+        weights = np.reshape(numbers, start.shape)
+        if len(unreadable := np.argwhere(~(weights >= 0))):
+            m, s = unreadable[0]
+            return f"The weight of M = {m}, S = {s} must be a number that is 0 or more: 20, 0.25 or 1/3, say."
         if not weights.any():
             return "All the weights are 0, so there is no distribution yet. Raise at least one of them."
-        joint = normalize(weights)
+        joint = normalize(weights / weights.max())  # the sum of huge weights would overflow
         p_m, p_s = joint.sum(axis=1), joint.sum(axis=0)
         fill_table(actual, joint)
         fill_table(independent, np.outer(p_m, p_s))
         return (
-            f"I(M; S) = {mutual_information(joint):.3f} nats, "
-            f"with H(M) = {entropy(p_m):.3f} and H(S) = {entropy(p_s):.3f}."
+            f"I(M; S) = {format_amount(mutual_information(joint), 3)} nats, "
+            f"with H(M) = {format_amount(entropy(p_m), 3)} and H(S) = {format_amount(entropy(p_s), 3)}."
         )
 
     controls = {
-        f"m{m}_s{s}": ipywidgets.BoundedIntText(
-            int(weight), min=0, max=100, tooltip=f"weight of M = {m}, S = {s}", layout={"width": "80px"}
-        )
+        f"m{m}_s{s}": number_box(f"weight of M = {m}, S = {s}", weight)
         for (m, s), weight in np.ndenumerate(start)
     }
     panel = _grid(list(controls.values()), ["M = 0", "M = 1"], ["S = 0", "S = 1", "S = 2"])

@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.special import gammaincinv
 
 from .._validation import Floats
-from ..plots import colors
+from ..plots import colors, format_percent
 from ..probability import entropy
 from ..topics import LDA
 from ._controls import choice, log_slider, slider
@@ -54,7 +54,7 @@ def documents_from_the_prior() -> FigureExplorer:
             shares.hlines(rows, end - share, end, color=hue, linewidth=12)
         spread = np.mean([np.exp(entropy(topic)) for topic in phi])
         return (
-            f"On average, a document gives {theta.max(axis=1).mean():.0%} to its main topic, "
+            f"On average, a document gives {format_percent(theta.max(axis=1).mean())} to its main topic, "
             f"and a topic is as varied as {spread:.1f} equally likely words."
         )
 

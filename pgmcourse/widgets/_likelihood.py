@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from .._validation import Floats
 from ..datasets import load_old_faithful
-from ..plots import colors
+from ..plots import colors, format_amount, format_probability
 from ..probability import Beta, Gaussian, bernoulli_mle, gaussian_mle
 from ._controls import choice, log_slider, slider, toggle
 from ._figure import FigureExplorer, subplots
@@ -49,7 +49,7 @@ def likelihood_of_clicks() -> FigureExplorer:
         history.axhline(theta_true, linestyle="--", color=colors.TRUTH, linewidth=1.2)
         history.plot(seen, sample.cumsum() / seen, "o-", color=colors.MODEL, markevery=[-1])
         return (
-            f"Clicked {clicks:,} of {views:,}, so the estimate is {theta_hat:.3f}. "
+            f"Clicked {clicks:,} of {views:,}, so the estimate is {format_probability(theta_hat, 3)}. "
             f"The shading is {high - low:.2f} wide."
         )
 
@@ -80,7 +80,7 @@ def gaussian_by_hand() -> FigureExplorer:
         yours = Gaussian(mu, sigma**2)
         score = yours.log_pdf(waiting).sum()
         ax.plot(x, yours.pdf(x), color=colors.READER, linewidth=3)
-        caption = f"Your ℓ is {score:,.2f}, which is {best_score - score:,.2f} below the formula's."
+        caption = f"Your ℓ is {score:,.2f}, which is {format_amount(best_score - score)} below the formula's."
         if not reveal:
             return caption
         ax.plot(x, best.pdf(x), color=colors.MODEL)

@@ -12,7 +12,7 @@ from .._validation import Floats
 from ..datasets import load_proteins, load_votes
 from ..networks import Factor, count_table, markov_steps
 from ..networks._counting import rows_from
-from ..plots import colors
+from ..plots import colors, format_amount, format_percent, format_probability
 from ._controls import choice
 from ._figure import FigureExplorer, subplots
 
@@ -53,7 +53,7 @@ def table_filling_up() -> FigureExplorer:
             return f"Every entry is positive. Held out, log p(Erk | Mek, PKA) averages {score:.3f}."
         return (
             f"Undefined rows: {np.isnan(table[:, 0]).sum()}. Zero entries: {(table == 0).sum()}. "
-            f"They hit {held_out[~(table > 0)].sum() / len(test):.0%} of the held-out cells."
+            f"They hit {format_percent(held_out[~(table > 0)].sum() / len(test))} of the held-out cells."
         )
 
     sizes = (1, 3, 6, 12, 20, 30, 50, 100, 200, 500, 1000, _N_TRAINING)
@@ -98,7 +98,8 @@ def parents_against_data() -> FigureExplorer:
         right.vlines(n_parents, 0, unseen, color=colors.FAILURE, linewidth=14)
         return (
             f"Held out, the best number of parents is {best}, with {scores[best]:.2f}. "
-            f"All 8 give {scores[-1]:.2f}, and {unseen[-1]:.0f}% of cells meet an empty row."
+            f"All 8 give {scores[-1]:.2f}, "
+            f"and {format_percent(unseen[-1] / 100)} of cells meet an empty row."
         )
 
     controls = {
@@ -139,8 +140,8 @@ def matching_moments() -> FigureExplorer:
         climb.plot(scores, color=colors.LIKELIHOOD, alpha=0.3, linewidth=1.5)
         climb.plot(scores[: step + 1], "o-", color=colors.LIKELIHOOD, markevery=[-1], linewidth=1.5)
         return (
-            f"First entry: observed {observed[0]:.3f}, expected {expected[0]:.3f}. "
-            f"The largest gap is {run[step].change:.3f}, and ℓ / N is {scores[step]:.3f}."
+            f"First entry: observed {observed[0]:.3f}, expected {format_probability(expected[0], 3)}. "
+            f"The largest gap is {format_amount(run[step].change, 3)}, and ℓ / N is {scores[step]:.3f}."
         )
 
     controls = {

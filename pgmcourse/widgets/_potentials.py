@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 
 from ..networks import Factor, MarkovNetwork, enumerate_joint, grid_network
-from ..plots import colors
+from ..plots import colors, format_amount, format_probability
 from ..probability import conditional_mutual_information
 from ._clicks import node_clicks
 from ._controls import choice, slider
@@ -60,7 +60,7 @@ def potential_and_marginal() -> FigureExplorer:
         bars.vlines(places + 0.17, 0, marginal.ravel(), color=colors.MODEL, linewidth=21)
         return (
             f"The top edge gives agreement {potential.trace():.3f} of its total. "
-            f"The two pixels agree with probability {marginal.trace():.3f}."
+            f"The two pixels agree with probability {format_probability(marginal.trace(), 3)}."
         )
 
     controls = {
@@ -85,7 +85,7 @@ def separation_on_a_grid() -> GraphExplorer:
         nats = conditional_mutual_information(joint.marginal([*ends, *given]).values.reshape(2, 2, -1))
         unobserved = nx.restricted_view(graph, given, [])
         path = nx.shortest_path(unobserved, *ends) if nx.has_path(unobserved, *ends) else None
-        verdict = "joined by a path" if path else "separated"
+        verdict, shared = "joined by a path" if path else "separated", format_amount(nats, 5)
         return Scene(
             graph,
             positions,
@@ -93,7 +93,7 @@ def separation_on_a_grid() -> GraphExplorer:
             highlight=ends,
             highlight_edges=list(pairwise(path or [])),
             locked=ends,
-            caption=f"Pixels 5 and 8 are {verdict}. Given the shaded pixels, they share {nats:.5f} nats.",
+            caption=f"Pixels 5 and 8 are {verdict}. Given the shaded pixels, they share {shared} nats.",
         )
 
     alt = "A grid of twelve pixels, with a path between two of them that avoids the observed ones."
@@ -135,8 +135,8 @@ def ising_grid() -> FigureExplorer:
         by_count = np.bincount(n_black, p)
         counts.vlines(range(n_pixels + 1), 0, by_count, color=colors.MODEL, linewidth=11)
         return (
-            f"On average a pixel is black with probability {p @ n_black / n_pixels:.2f}. "
-            f"All white: {by_count[0]:.2f}. All black: {by_count[-1]:.2f}."
+            f"On average a pixel is black with probability {format_probability(p @ n_black / n_pixels)}. "
+            f"All white: {format_probability(by_count[0])}. All black: {format_probability(by_count[-1])}."
         )
 
     controls = {

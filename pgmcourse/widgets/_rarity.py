@@ -9,7 +9,7 @@ from .._validation import Floats
 from ..datasets import load_th_network
 from ..forensics import nprc
 from ..networks import BayesianNetwork, enumerate_joint
-from ..plots import colors, draw_th
+from ..plots import colors, draw_th, format_probability
 from ._controls import choice, slider
 from ._figure import FigureExplorer, subplots
 
@@ -88,8 +88,9 @@ def match_in_a_room() -> FigureExplorer:
         ax.plot(sizes, seen, "--", color=colors.DATA)
         ax.plot([n, n], [formula[n - 1], seen[n - 1]], "o-", color=colors.READER)
         return (
-            f"ρ is 1 in {1 / rho:,.0f}. Among {n} writers, the formula gives {formula[n - 1]:.2f} "
-            f"and the simulation {seen[n - 1]:.2f}."
+            f"ρ is 1 in {1 / rho:,.0f}. Among {n} writers, "
+            f"the formula gives {format_probability(formula[n - 1])} "
+            f"and the simulation {format_probability(seen[n - 1])}."
         )
 
     controls = {
@@ -124,10 +125,12 @@ def weight_of_a_match() -> FigureExplorer:
         draw_th(middle, _SAMPLES[sample])
         lr = ratio(epsilon, sample)
         ax.plot(others, lr / (lr + others), color=colors.POSTERIOR)
-        ax.plot(_TOWN, lr / (lr + _TOWN), "o", color=colors.POSTERIOR)
+        posterior = lr / (lr + _TOWN)
+        ax.plot(_TOWN, posterior, "o", color=colors.POSTERIOR)
+        odds = f" (1 in {_rounded(1 / posterior)})" if 0 < posterior < 0.001 else ""
         return (
             f"The likelihood ratio is {_rounded(lr)}. "
-            f"With {_TOWN:,} other writers, the posterior is {lr / (lr + _TOWN):.3f}."
+            f"With {_TOWN:,} other writers, the posterior is {format_probability(posterior, 3)}{odds}."
         )
 
     controls = {

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..plots import colors
+from ..plots import colors, format_probability
 from ..search import ClickDBN, page_posteriors, result_pages, simulate_clicks
 from ._clicks import node_clicks
 from ._contract import Frame
@@ -46,8 +46,8 @@ def simulated_user() -> FigureExplorer:
             visits.plot(visit + 1, row + 1, linestyle="", **look)
         for name, width in [("examined", 13), ("click", 7)]:
             rates.hlines(ranks, 0, tables[name].mean(axis=0), color=looks[name]["color"], linewidth=width)
-        top, middle, last = tables["click"].mean(axis=0)[[0, 4, 9]]
-        return f"The click rate is {top:.2f} at rank 1, {middle:.2f} at rank 5 and {last:.2f} at rank 10."
+        top, middle, last = map(format_probability, tables["click"].mean(axis=0)[[0, 4, 9]])
+        return f"The click rate is {top} at rank 1, {middle} at rank 5 and {last} at rank 10."
 
     controls = {
         "gamma": slider("perseverance γ", 0.5, 1, value=_GAMMA, step=0.05),
@@ -120,7 +120,8 @@ def _reading(clicks: list[int], posterior: pd.DataFrame) -> str:
     if not any(clicks):
         return f"No click, so no satisfaction. {read}"
     last = np.flatnonzero(clicks)[-1] + 1
-    return f"Result {last} satisfied with probability {posterior['satisfied'][last]:.2f}. {read}"
+    satisfied = format_probability(posterior["satisfied"][last])
+    return f"Result {last} satisfied with probability {satisfied}. {read}"
 
 
 def growing_log() -> FigureExplorer:
@@ -151,8 +152,8 @@ def growing_log() -> FigureExplorer:
         for ax, truth, estimate in zip(axes, (a, s), estimates, strict=True):
             ax.hlines(rows, truth, estimate, color=colors.MODEL, linewidth=1)
             ax.plot(estimate, rows, "o", color=colors.MODEL, markersize=8)
-        last = estimates[1].iloc[-1]
-        return f"The last result's satisfaction is {s.iloc[-1]:.2f}, and its estimate {last:.2f}."
+        last = format_probability(estimates[1].iloc[-1])
+        return f"The last result's satisfaction is {s.iloc[-1]:.2f}, and its estimate {last}."
 
     controls = {
         "size": choice("simulated sessions", _LOG_SIZES, value=30, ordered=True),

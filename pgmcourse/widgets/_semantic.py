@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from sklearn.preprocessing import normalize
 
 from .._validation import Floats, as_counts
-from ..plots import colors
+from ..plots import colors, format_amount, format_percent
 from ..plots._lettering import shifted, spelt_out
 from ..search import cosine_scores
 from ..text import BagOfWords, TfIdf, tokenize
@@ -37,7 +37,7 @@ def low_rank_table(counts: ArrayLike, words: Sequence[str], query: str) -> Figur
     """A small table of counts rebuilt at each rank, and each page's cosine with a query of one word."""
     X, words = as_counts(counts, "counts", ndim=2), list(words)
     model = LSI(min(X.shape)).fit(X)
-    H, pages = model.transform(X), np.arange(len(X))
+    H, pages, names = model.transform(X), np.arange(len(X)), [drawable(word, 14) for word in words]
 
     figure, (left, middle, bars) = subplots(1, 3, figsize=(8, 3.3), sharey=True, width_ratios=(4, 4, 3))
     shading = {"cmap": f"{colors.DIVERGING}_r", "vmin": -X.max(), "vmax": X.max(), "aspect": "auto"}
@@ -47,7 +47,9 @@ def low_rank_table(counts: ArrayLike, words: Sequence[str], query: str) -> Figur
             left.text(w, d, f"{count:g}", ha="center", va="center", color="white" if count > 1 else "black")
     for ax, title in [(left, "counts"), (middle, "rebuilt at rank K")]:
         ax.set(title=title, xlim=(-0.5, len(words) - 0.5))
-        ax.set_xticks(range(len(words)), words, rotation=45, ha="right", rotation_mode="anchor")
+        ax.set_xticks(
+            range(len(words)), names, rotation=45, ha="right", rotation_mode="anchor", parse_math=False
+        )
     left.set(yticks=pages, yticklabels=pages + 1, ylabel="page")
     bars.set(title="match with the query", xlabel="cosine", xlim=(-1.05, 1.05))
     bars.axvline(0, color=colors.BASELINE, linewidth=1)
@@ -60,7 +62,8 @@ def low_rank_table(counts: ArrayLike, words: Sequence[str], query: str) -> Figur
             ink = "white" if abs(value) > 0.6 * X.max() else "black"
             middle.text(w, d, f"{value:z.1f}".replace("-", "−"), ha="center", va="center", color=ink, size=9)
         bars.hlines(pages, 0, cosine_scores(H[:, :K], atoms[:, w]), colors.MODEL, linewidth=14)
-        return f"The squared error is {np.sum((X - rebuilt) ** 2):.2f}, out of {np.sum(X**2):g}."
+        error = format_amount(np.sum((X - rebuilt) ** 2))
+        return f"The squared error is {error}, out of {np.sum(X**2):g}."
 
     controls = {
         "K": slider("rank K", 1, min(X.shape), value=min(2, *X.shape)),
@@ -110,7 +113,7 @@ def semantic_search(
         holders = np.count_nonzero(X @ q.toarray()[0])
         return (
             f"Of the top {len(best)}, {np.sum(~literal)} would be missed by matching words. "
-            f"Paragraphs that hold a word of the query: {holders:,}."
+            f"Paragraphs that hold a word of the query: {holders:,}.{_ignored(query, bag)}"
         )
 
     largest = len(model.components_)
@@ -124,6 +127,13 @@ def semantic_search(
     tour += [{"query": query, "K": min(50, largest)} for query in queries[2:12]]
     tour.append({"query": queries[0], "K": min(5, largest)})
     return FigureExplorer(figure, draw, controls, main="K", alt=alt, tour=tour)
+
+
+def _ignored(text: str, bag: BagOfWords) -> str:
+    """A sentence for the caption, if some of the typed words count for nothing."""
+    tokens = tokenize(text)
+    unknown = sum(token not in bag.vocabulary_ for token in tokens)
+    return f" Words left out, as not in the vocabulary: {unknown:,} of {len(tokens):,}." if unknown else ""
 
 
 def _excerpt(text: str, word: str) -> str:
@@ -166,7 +176,7 @@ def sparse_codes(
     figure, (bars, curve) = subplots(1, 2, figsize=(8, 3.6))
     names = [", ".join(row) for row in model.top_words(bag.get_feature_names_out().tolist(), 2).to_numpy()]
     bars.set(xlim=(0, 1), ylim=(len(A) - 0.4, -0.6), xlabel="your code (grey: at λ = 0)")
-    bars.set_yticks(range(len(A)), names, size=9)
+    bars.set_yticks(range(len(A)), [drawable(name, 30) for name in names], size=9, parse_math=False)
     curve.set(xlim=(0, 1.05 * used[0]), ylim=(0, 1.1 * explained[0]))
     curve.set(xlabel="atoms in an average paragraph", ylabel="share of ‖X‖² explained")
     curve.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -179,9 +189,10 @@ def sparse_codes(
         trail = [(used[smaller], explained[smaller]) for smaller in _PENALTIES if smaller <= l1]
         curve.plot(*np.transpose(trail), ".-", color=colors.DATA)
         curve.plot(used[l1], explained[l1], "o", color=colors.READER, markersize=11, clip_on=False)
+        why = "" if x.nnz else ", as it has no known word"
         return (
-            f"Atoms in your sentence: {np.count_nonzero(code)}. "
-            f"In an average paragraph: {used[l1]:.1f}, explaining {explained[l1]:.1%}."
+            f"Atoms in your sentence: {np.count_nonzero(code)}{why}. "
+            f"In an average paragraph: {used[l1]:.1f}, explaining {format_percent(explained[l1], 1)}."
         )
 
     controls = {

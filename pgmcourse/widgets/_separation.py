@@ -121,6 +121,14 @@ def d_separation_explorer(
         "y": choice("other end", options, y),
         "observed": node_clicks("observed", one_or_many(given, graph, "node in given")),
     }
+
+    def unobserve(change: Any) -> None:
+        clicked = controls["observed"]
+        clicked.value = tuple(node for node in clicked.value if node != change.new)
+
+    # Otherwise a node would stay clicked while it is an end, and be shaded again when the end moves on.
+    for end in ("x", "y"):
+        controls[end].observe(unobserve, "value")
     alt = "A network whose nodes can be observed, with the active and blocked paths between two ends."
     main = "observed" if clicks else None
     return GraphExplorer(draw, controls, alt=alt, figsize=figsize, main=main, tour=clicks)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from .._validation import Floats
 from ..classify import CategoricalNaiveBayes, MultinomialNaiveBayes
-from ..plots import colors
+from ..plots import colors, format_percent
 from ..plots._lettering import outline, shifted, stamp
 from ..text import BagOfWords, tokenize
 from ._controls import choice, drawable, log_slider, slider, text_box
@@ -144,7 +144,7 @@ def precision_and_recall(X: Any, y: ArrayLike, X_held_out: Any, y_held_out: Arra
             return f"{counts} Nothing is flagged, so recall is 0% and precision is undefined."
         precision, recall = caught / flagged.sum(), caught / spam.sum()
         curve.plot(recall, precision, "o", color=colors.READER, markersize=9)
-        return f"{counts} Precision {precision:.1%}, recall {recall:.1%}."
+        return f"{counts} Precision {format_percent(precision, 1)}, recall {format_percent(recall, 1)}."
 
     controls = {
         "threshold": slider("threshold t", -30, 60, value=0),
@@ -196,7 +196,8 @@ def copied_features(X: ArrayLike, y: ArrayLike, X_test: ArrayLike, y_test: Array
         sizes.vlines(groups, errors, size, colors.BASELINE, linewidth=30)
         sizes.vlines(groups, 0, errors, colors.FAILURE, linewidth=30)
         return (
-            f"Accuracy {right.mean():.1%}, mean confidence {confidence.mean():.1%}. "
+            f"Accuracy {format_percent(right.mean(), 1)}, "
+            f"mean confidence {format_percent(confidence.mean(), 1)}. "
             f"Wrong although 99% sure: {errors[-1]:.0f} of {size[-1]}."
         )
 

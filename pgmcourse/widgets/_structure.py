@@ -19,8 +19,8 @@ from ..networks import (
 )
 from ..networks._records import Records
 from ..networks._scores import FamilyScores, Score
-from ..plots import colors, draw_graph
-from ._controls import choice, log_slider, slider, toggle
+from ..plots import colors, draw_graph, format_amount
+from ._controls import choice, log_slider, slider, slider_up_to, toggle
 from ._figure import FigureExplorer, subplots
 
 _TH_PLACES = {"A": (0, 1.3), "L": (1, 2.6), "T": (2.6, 2.6), "C": (3.6, 1.3), "R": (2.6, 0), "B": (1, 0)}
@@ -168,12 +168,17 @@ def climb_move_by_move() -> FigureExplorer:
         if len(steps) < len(climbs[backwards]):
             return _describe(steps[-1])
         missing, extra, _ = cpdag_differences(graph, asia)
+        side = "above" if heights[-1] > 0 else "below"
         return (
             f"No move gains after move {len(steps) - 1}. Edges: {len(missing)} missing, {len(extra)} extra. "
-            f"BIC is {abs(heights[-1]):.1f} {'above' if heights[-1] > 0 else 'below'} the true graph's."
+            f"BIC is {format_amount(abs(heights[-1]), 1)} {side} the true graph's."
         )
 
-    controls = {"moves": slider("moves", 0, most, value=4), "backwards": toggle("columns reversed")}
+    reverse = toggle("columns reversed")
+    controls = {
+        "moves": slider_up_to("moves", 0, lambda backwards: len(climbs[backwards]) - 1, reverse, value=4),
+        "backwards": reverse,
+    }
     alt = "A graph grows one move at a time, while its score climbs towards that of the true graph."
     early = {False: (0, 1, 2, 4, 6), True: (1, 2, 4, 6, 7, 8)}
     tour = [{"backwards": b, "moves": m} for b in climbs for m in (*early[b], len(climbs[b]) - 1)]
@@ -183,4 +188,5 @@ def climb_move_by_move() -> FigureExplorer:
 def _describe(step: Climb) -> str:
     if step.edge is None:
         return "The climb starts with no edges. The true ones are faint."
-    return f"The best move is to {step.move} {step.edge[0]} → {step.edge[1]}, which gains {step.gain:,.1f}."
+    gain = format_amount(step.gain, 1)
+    return f"The best move is to {step.move} {step.edge[0]} → {step.edge[1]}, which gains {gain}."

@@ -9,9 +9,9 @@ import pandas as pd
 import regex
 from matplotlib.axes import Axes
 
-from ..plots import colors
+from ..plots import colors, format_amount, format_probability
 from ..sequences import CRF, forward_backward, word_features
-from ._controls import drawable, slider, text_box
+from ._controls import drawable, slider_up_to, text_box
 from ._figure import FigureExplorer, subplots
 
 _MOST_TOKENS = 200
@@ -32,9 +32,9 @@ def tag_a_sentence(model: CRF, examples: Sequence[str], position: int = 1) -> Fi
     labels = model.classes_
     figure, (grid, bars) = subplots(1, 2, figsize=(9, 3.5))
     # The words come and go, so the layout cannot measure them.
-    grid.set(position=(0.08, 0.23, 0.44, 0.69), title="p(label | text)", xticks=[])
+    grid.set(position=(0.08, 0.27, 0.44, 0.65), title="p(label | text)", xticks=[])
     grid.set(xlim=(-0.5, _COLUMNS - 0.5), ylim=(len(labels) - 0.5, -0.5))
-    grid.set_yticks(range(len(labels)), labels)
+    grid.set_yticks(range(len(labels)), [drawable(str(label), 8) for label in labels], parse_math=False)
     bars.set(position=(0.76, 0.15, 0.22, 0.77), xlabel="log odds (nats)", yticks=[])
     bars.set(xlim=(-_LONGEST_BAR, _LONGEST_BAR), ylim=(_ROWS - 0.5, -0.5))
     bars.set_xticks([-_LONGEST_BAR, 0, _LONGEST_BAR], [f"≤ −{_LONGEST_BAR:g}", "0", f"≥ {_LONGEST_BAR:g}"])
@@ -56,18 +56,13 @@ def tag_a_sentence(model: CRF, examples: Sequence[str], position: int = 1) -> Fi
         _bars(bars, terms, f"{drawable(words[t], 12)}: {best} against {second}")
         cut = f" Only the first {_MOST_TOKENS} tokens are read." if len(tokens) > _MOST_TOKENS else ""
         return (
-            f"Token {t + 1} of {len(words)}: {best} {marginals[best][t]:.2f}, "
-            f"{second} {marginals[second][t]:.2f}. The bars add up to {terms.sum():.1f}. "
-            f"Dots mark the best path.{cut}"
+            f"Token {t + 1} of {len(words)}: {best} {format_probability(marginals[best][t])}, "
+            f"{second} {format_probability(marginals[second][t])}. "
+            f"The bars add up to {format_amount(terms.sum(), 1)}. Dots mark the best path.{cut}"
         )
 
-    box, chosen = text_box("text", examples[0], examples), slider("token", 1, _MOST_TOKENS, value=position)
-
-    def fit_slider(_change: object = None) -> None:
-        chosen.max = min(max(len(_tokens(box.value)), position, 2), _MOST_TOKENS)
-
-    fit_slider()
-    box.observe(fit_slider, "value")
+    box = text_box("text", examples[0], examples)
+    chosen = slider_up_to("token", 1, lambda typed: min(len(_tokens(typed)), _MOST_TOKENS), box, position)
     alt = "A grid of label probabilities for each typed word, beside the weights behind one word's label."
     return FigureExplorer(figure, draw, {"typed": box, "position": chosen}, main="typed", alt=alt)
 

@@ -4,10 +4,11 @@ import functools
 import itertools
 
 import numpy as np
+import traitlets
 from matplotlib.axes import Axes
 
 from .._validation import Floats
-from ..plots import colors
+from ..plots import colors, format_probability
 from ..sequences import CRF, MEMM, span_scores, token_accuracy
 from ._controls import choice, slider, toggle
 from ._figure import FigureExplorer, subplots
@@ -42,11 +43,11 @@ def label_bias() -> FigureExplorer:
         for ax, model in zip(axes, _fitted(percent, look_ahead), strict=True):
             marginals = model.marginals(x).to_numpy()
             _trellis(ax, seen, marginals, [_WORDS.index(word) for word in model.predict([x])[0]])
-            said.append(marginals[1, 1])
+            said.append(format_probability(marginals[1, 1]))
         rib, rob = (_chances(percent)[word, seen] for word in _WORDS)
         return (
-            f"p(rob) at the middle letter: MEMM {said[0]:.2f}, CRF {said[1]:.2f}. "
-            f"By Bayes' rule it is {rob / (rib + rob):.2f}. The line is the best path."
+            f"p(rob) at the middle letter: MEMM {said[0]}, CRF {said[1]}. "
+            f"By Bayes' rule it is {format_probability(rob / (rib + rob))}. The line is the best path."
         )
 
     controls = {
@@ -92,7 +93,8 @@ def _trellis(ax: Axes, letters: str, marginals: Floats, path: list[int]) -> None
     looks = {"cmap": colors.SEQUENTIAL, "vmin": 0, "vmax": 1, "edgecolors": colors.DATA, "zorder": 2.5}
     ax.scatter(t, k, s=1500, c=marginals.ravel(), **looks)  # type: ignore[arg-type]
     for column, row, p in zip(t, k, marginals.ravel(), strict=True):
-        ax.text(column, row, f"{p:.2f}", ha="center", va="center", color="white" if p > 0.55 else "black")
+        ink = "white" if p > 0.55 else "black"
+        ax.text(column, row, format_probability(p), ha="center", va="center", color=ink)
     for column, letter in enumerate(letters):
         ax.text(column, -0.55, letter, ha="center", size=18, weight="bold", color=colors.DATA)
 
@@ -131,13 +133,16 @@ def span_by_hand() -> FigureExplorer:
         bars.hlines(range(4), 0, [accuracy, *spans], [colors.BASELINE] + [colors.MODEL] * 3, linewidth=12)
         for row, value in enumerate([accuracy, *spans]):
             bars.text(value + 0.01, row, f"{value:.2f}", va="center", size=10)
-        return f"Token accuracy {accuracy:.2f}, span F1 {spans.f1:.2f}."
+        why = " The name ends before it starts, so it is missed." if missed and not dropped else ""
+        return f"Token accuracy {accuracy:.2f}, span F1 {spans.f1:.2f}.{why}"
 
     controls = {
         "last": slider("last token", 4, 9, value=7),
         "first": slider("first token", 1, 5, value=5),
         "dropped": toggle("miss it altogether"),
     }
+    for end in ("last", "first"):
+        traitlets.dlink((controls["dropped"], "value"), (controls[end], "disabled"))
     alt = "A sentence with its true and predicted names marked, above bars for token accuracy and span F1."
     return FigureExplorer(figure, draw, controls, main="last", alt=alt)
 

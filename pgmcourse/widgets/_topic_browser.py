@@ -1,31 +1,20 @@
 """A browser for any fitted topic model and any documents."""
 
 from collections.abc import Iterable
-from importlib.resources import files
 from typing import Any
 
-import anywidget
 import pandas as pd
-import traitlets
 from sklearn.pipeline import Pipeline
 
 from ..text import tokenize
 from ..topics import DynamicTopics
 from ._contract import Explorer
-from ._controls import choice, slider, text_box
+from ._controls import choice, slider_up_to, text_box
+from ._script_view import ScriptView
 from ._topic_browser_pages import Collection, Page
 from ._topic_browser_views import as_html, as_png
 
 _ALT = "A list of topics, the documents of one topic, and one document with each word coloured by its topic."
-
-
-class _View(anywidget.AnyWidget):
-    """Unlike ipywidgets' HTML, it reports clicks, and never hands a document's dollar signs to MathJax."""
-
-    _esm = files(__package__).joinpath("_topic_browser.js").read_text(encoding="utf-8")
-    _css = files(__package__).joinpath("_topic_browser.css").read_text(encoding="utf-8")
-
-    html = traitlets.Unicode().tag(sync=True)
 
 
 class TopicBrowser(Explorer):
@@ -34,14 +23,17 @@ class TopicBrowser(Explorer):
     page: Page
 
     def __init__(self, collection: Collection, topic: int, rank: int) -> None:
-        self._collection, self._view = collection, _View(layout={"width": "980px", "max_width": "100%"})
+        self._collection = collection
+        # Unlike ipywidgets' HTML, it reports clicks and arrow keys.
+        self._view = ScriptView("_topic_browser", layout={"width": "980px", "max_width": "100%"})
         self._view.on_msg(self._receive)
+        find = text_box("find", "")
+        find.rows, find.placeholder = 1, "part of a document's name or text"
         controls = {
             "topic": choice("topic", [(f"{k}: {words[:40]}", k) for k, _, words in collection.topics], topic),
-            "rank": slider("document", 1, len(collection.texts), rank),
-            "find": text_box("find", ""),
+            "rank": slider_up_to("document", 1, lambda text: len(collection.ranking(0, text)), find, rank),
+            "find": find,
         }
-        controls["find"].rows, controls["find"].placeholder = 1, "part of a document's name or text"
         super().__init__(self._view, controls, alt=_ALT, main="topic")
 
     def set(self, **values: Any) -> None:
@@ -59,8 +51,7 @@ class TopicBrowser(Explorer):
 
     def _render(self, values: dict[str, Any]) -> str:
         self.page = self._collection.page(**values)
-        self._view.html = as_html(self.page)
-        # Unlike the view, the caption is typeset, so it holds nothing that the reader wrote.
+        self._view.update(html=as_html(self.page))
         shares = ", ".join(f"topic {k} ({amount})" for k, amount, _ in self.page.legend)
         return f"Coloured in this document: {shares}." if shares else "There are no words to colour."
 

@@ -10,6 +10,7 @@ import regex
 
 from .._validation import Floats
 from ..mixtures import UnigramMixture
+from ..plots import format_percent
 from ..text._tokens import tokenize, word_spans
 from ..topics import LSI
 
@@ -74,7 +75,7 @@ class Collection:
         self.codes = codes * (self.lengths > 0)[:, None]  # an empty document has only the prior to show
         sizes = self.lengths @ self.codes if self.are_shares else (self.codes**2).sum(axis=0)
         self.topics = [
-            Row(k, f"{sizes[k] / (sizes.sum() or 1):.1%}", self._top_words(self.weights[k]))
+            Row(k, format_percent(sizes[k] / (sizes.sum() or 1), 1), self._top_words(self.weights[k]))
             for k in np.argsort(-sizes, kind="stable").tolist()
         ]
 
@@ -129,7 +130,8 @@ class Collection:
         return " ".join(notes)
 
     def _amount(self, d: int, k: int) -> str:
-        return format(self.codes[d, k], ".0%" if self.are_shares else "z.2f").replace("-", "−")
+        code = self.codes[d, k]
+        return format_percent(code) if self.are_shares else f"{code:z.2f}".replace("-", "−")
 
     def _top_words(self, weights: Floats, code: float | None = None) -> str:
         """The heaviest words of either sign or, for a document, those at the end that it leans to."""

@@ -25,7 +25,7 @@ _WIDTH, _HEIGHT, _SPLIT, _ROW, _TEXT_ROW, _MAX_TOPICS = 960, 440, 350, 19, 23, 2
 def as_html(page: Page) -> str:
     """Everything that came from the reader passes through `escape`."""
     legend = [
-        f"<div class='pgm-line'>{_marked(page, Piece(f'topic {k}', k))} {amount} · {escape(words)}</div>"
+        f"<div class='pgm-line'>{_marked(page, Piece(f'topic {k}', k))} {escape(f'{amount} · {words}')}</div>"
         for k, amount, words in page.legend
     ]
     if _has_others(page):
@@ -42,7 +42,7 @@ def as_html(page: Page) -> str:
 def _list(control: str, rows: Sequence[Row], chosen: int) -> str:
     options = "".join(
         f"<div role='option' data-value='{number}' aria-selected='{str(number == chosen).lower()}' "
-        f"title='{escape(text)}'><span>{number}</span><span>{amount}</span>"
+        f"title='{escape(text)}'><span>{number}</span><span>{escape(amount)}</span>"
         f"<span class='pgm-line'>{escape(text)}</span></div>"
         for number, amount, text in rows
     )

@@ -12,7 +12,7 @@ from ..mixtures import UnigramMixture
 from ..plots import colors, draw_simplex, simplex_xy
 from ..plots._lettering import outline, stamp
 from ..topics import PLSI, completion_perplexity, fold_in, top_words
-from ._controls import choice
+from ._controls import choice, drawable
 from ._figure import FigureExplorer, subplots
 from ._replay import at_rounds
 
@@ -97,7 +97,7 @@ def topics_forming(X: Any, words: Sequence[str], years: ArrayLike) -> FigureExpl
         (phi, shares), (last_phi, last_shares) = runs[model][rounds], runs[model][_ROUNDS[-1]]
         order = np.argsort(dates @ last_shares / last_shares.sum(axis=0))
         now, last = (top_words(topics[order], words, _WORDS_SHOWN).to_numpy() for topics in (phi, last_phi))
-        stamp(names, [outline(word, 10.5) for word in now.flat], places, "black")
+        stamp(names, [outline(drawable(word, 15), 10.5) for word in now.flat], places, "black")
         extent = (edges[0], edges[-1], _TOPICS_SHOWN, 0)
         when.imshow(shares[:, order].T @ period_means, vmin=0, vmax=0.5, extent=extent, aspect="auto")
         kept = sum(len(set(row) & set(final)) for row, final in zip(now, last, strict=True))

@@ -9,9 +9,9 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 from .._validation import Floats
-from ..plots import colors, draw_word
+from ..plots import colors, draw_word, format_probability
 from ..sequences import HMM, Chain, forward_backward, viterbi
-from ._controls import choice, slider
+from ._controls import choice, drawable, slider
 from ._figure import FigureExplorer, subplots
 
 _BEFORE, _LONGEST_BLUR, _AFTER = 4, 21, 4
@@ -24,8 +24,9 @@ def trellis_steps(model: HMM, x: Sequence[str]) -> FigureExplorer:
     K = len(states)
     figure, ax = subplots(figsize=(8, 2.9))
     ax.set(xlim=(-0.5, T - 0.5), ylim=(-0.45, K - 0.55))
-    ax.set_xticks(range(T), [f"{t}: {symbol}" for t, symbol in enumerate(x, start=1)], size=12)
-    ax.set_yticks(range(K), states, size=12)
+    frame_names = [f"{t}: {drawable(str(symbol), 10)}" for t, symbol in enumerate(x, start=1)]
+    ax.set_xticks(range(T), frame_names, size=12, parse_math=False)
+    ax.set_yticks(range(K), [drawable(str(state), 14) for state in states], size=12, parse_math=False)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     every_step = [[(t - 1, j), (t, k)] for t in range(1, T) for j in range(K) for k in range(K)]
@@ -43,7 +44,8 @@ def trellis_steps(model: HMM, x: Sequence[str]) -> FigureExplorer:
             values = np.exp(best.delta)
             steps = [[(t - 1, best.back[t, k]), (t, k)] for t in range(1, frames) for k in range(K)]
             ax.plot(best.path, color=colors.MODEL, linewidth=6)
-            caption = f"Each node holds exp δ. Best path so far: {', '.join(states[k] for k in best.path)}."
+            path = [str(states[k]) for k in best.path]
+            caption = f"Each node holds exp δ. Best path so far: {', '.join(path)}."
         ax.add_collection(LineCollection(steps, colors=colors.DATA, linewidths=1.5, zorder=1))
         _nodes(ax, frames, K, colors.MODEL)
         for (t, k), value in np.ndenumerate(values):
@@ -90,7 +92,10 @@ def through_the_blur(model: HMM) -> FigureExplorer:
             ax.text(place, 1.05, name, ha="center")
         ax.plot(t, filtered, **filtering)
         ax.plot(t, smoothed, **smoothing)
-        return f"In the middle of the blur: filtered {filtered[middle]:.2f}, smoothed {smoothed[middle]:.2f}."
+        return (
+            f"In the middle of the blur: filtered {format_probability(filtered[middle])}, "
+            f"smoothed {format_probability(smoothed[middle])}."
+        )
 
     controls = {
         "blurred": slider("blurred frames", 1, _LONGEST_BLUR, value=5, step=2),
@@ -116,7 +121,7 @@ def smudged_letter(images: ArrayLike, word: str, chain: Chain) -> FigureExplorer
         bottom.vlines(range(26), 0, p, color=colors.POSTERIOR, linewidth=13)
         bottom.axvline(true, color=colors.TRUTH, linestyle="--", linewidth=1)
         return (
-            f"The true letter, {word[t]} (dashed), gets {p[true]:.2f}. "
+            f"The true letter, {word[t]} (dashed), gets {format_probability(p[true])}. "
             f"The favourite is {ascii_lowercase[p.argmax()]}."
         )
 

@@ -11,12 +11,17 @@ SET_UP = """
 from pgmcourse import widgets
 
 def explorer(draw, alt):
-    return widgets.FigureExplorer(widgets.subplots()[0], draw, {"n": widgets.slider("n", 0, 3, 1)}, alt=alt)
+    global ax
+    figure, ax = widgets.subplots()
+    return widgets.FigureExplorer(figure, draw, {"n": widgets.slider("n", 0, 3, 1)}, alt=alt)
 """
 FAULTY = [
     "explorer(lambda n: str(n), 'Sound.')",
     "explorer(lambda n: str(1 / n), 'Fragile.')",
     "explorer(lambda n: 'still', 'Idle.')",
+    "explorer(lambda n, seen=set(): seen.add(n) or f'{n} of {len(seen)}', 'Mindful.')",
+    "explorer(lambda n: str(min(n, 2)), 'Long.')",
+    "explorer(lambda n: ax.text(1 + n // 3, 0.5, 'label', ha='right') and str(n), 'Cut.')",
 ]
 
 
@@ -34,4 +39,8 @@ def test_a_lecture_fails_with_a_faulty_widget_or_with_none(tmp_path):
     assert set(faulty.splitlines()) == {
         "Fragile. | {'n': 0}: This setting failed. ZeroDivisionError: division by zero",
         "Idle. | n changes nothing",
+        "Idle. | the last step of n changes nothing",
+        "Mindful. | the same setting gave another picture",
+        "Long. | the last step of n changes nothing",
+        "Cut. | 'label' leaves the figure",
     }

@@ -34,7 +34,8 @@ def test_errors_that_the_lecture_quotes():
 def test_ascent_starts_at_a_coin_toss_and_needs_a_middling_step():
     explorer = gradient_steps()
     assert numbers(explorer, step=0)[0] == pytest.approx(80 * np.log(0.5), abs=0.005)
-    assert numbers(explorer, step=50, eta=3)[1] == 0
+    explorer.set(step=50, eta=3)
+    assert explorer.caption.endswith("which is <0.01 below the top.")
     assert numbers(explorer, step=100, eta=0.3)[1] > 0.5
     assert numbers(explorer, step=100, eta=12)[1] > 0.5
 

@@ -89,6 +89,28 @@ def test_the_present_setting_is_a_frame_in_its_place(main, value):
     assert [values[0], values[-1]] == sweep(control, 2)
 
 
+def test_the_caption_says_when_a_bar_is_cut_off_but_not_when_a_curve_runs_off():
+    figure, ax = subplots()
+    ax.set(xlim=(0, 1), ylim=(0, 1))
+
+    def draw(height):
+        ax.plot([0, 1], [0, 5])
+        ax.bar([0.5], [height], width=0.1)
+
+    explorer = FigureExplorer(figure, draw, {"height": slider("height", 0, 2, 1)}, alt="A bar.")
+    assert explorer.caption == ""
+    explorer.set(height=2)
+    assert explorer.caption == "Some of the values lie beyond the axes."
+
+
+def test_a_slider_gives_the_value_that_it_shows():
+    explorer = line_explorer()
+    explorer.controls["slope"].value = 0.1 + 0.2  # as a browser sends it
+    assert explorer.caption.startswith("slope 0.3 costs")
+    assert slider("rate", 0.25, 2.25, 1.25, step=0.5).readout_format == ".2f"
+    assert log_slider("rate", 1e-12, 1e-11, 1e-12).options[0][0] == "0.000000000001"
+
+
 def test_settings_reach_every_corner():
     visited = {tuple(setting.values()) for setting in line_explorer().settings()}
     corners = {(a, b, c, d) for a in (0, 1) for b in (0.01, 1000) for c in "-:" for d in (False, True)}

@@ -104,6 +104,15 @@ def test_all_queries_together_need_two_messages_for_each_edge():
     assert clicked(explorer, "cousin", "gran", "aunt", "brother", "nephew").caption.endswith("in all: 12.")
 
 
+def test_a_query_asked_again_reuses_every_message_and_forgets_none():
+    explorer = widgets.messages_on_a_tree(FAMILY, "mother")
+    clicked(explorer, "gran", "cousin")
+    for again in ("mother", "mother", "gran"):
+        assert clicked(explorer, again).caption == (
+            f"Messages for {again}: 0 new (blue), 6 reused (grey). Computed in all: 9."
+        )
+
+
 def test_messages_need_a_tree_and_one_of_its_nodes():
     with pytest.raises(ValueError, match="no loops"):
         widgets.messages_on_a_tree(nx.cycle_graph(4), 0)

@@ -52,6 +52,9 @@ def test_one_direction_of_kl_covers_both_humps_and_the_other_picks_one():
     [
         ([20, 40, 20, 5, 10, 5], "I(M; S) = 0.000"),
         ([20, 0, 0, 0, 10, 10], "I(M; S) = 0.693 nats, with H(M) = 0.693 and H(S) = 1.040"),
+        (["0.5", 0, 0, 0, "1/4", ".25"], "I(M; S) = 0.693 nats, with H(M) = 0.693 and H(S) = 1.040"),
+        ([1e308, 0, 0, 0, 1e308, 0], "I(M; S) = 0.693"),
+        ([20, 40, 20, 5, 10, 5.1], "I(M; S) = <0.001"),
         ([0, 0, 7, 0, 0, 0], "I(M; S) = 0.000 nats, with H(M) = 0.000"),
         ([0, 0, 0, 0, 0, 0], "All the weights are 0"),
     ],
@@ -66,4 +69,12 @@ def test_editable_joint(weights, start):
 def test_each_weight_sits_under_its_headings():
     explorer = widgets.editable_joint()
     shown = [cell.value for cell in explorer.children[0].children]
-    assert shown == ["weights", "S = 0", "S = 1", "S = 2", "M = 0", 80, 0, 0, "M = 1", 5, 10, 5]
+    assert shown == ["weights", "S = 0", "S = 1", "S = 2", "M = 0", "80", "0", "0", "M = 1", "5", "10", "5"]
+    assert list(explorer.values.values()) == [80, 0, 0, 5, 10, 5]
+
+
+@pytest.mark.parametrize("typed", ["", "-1", "0,5", "1/0", "1e999", "nan"])
+def test_a_weight_that_cannot_be_used_is_named(typed):
+    explorer = widgets.editable_joint()
+    explorer.controls["m1_s2"].value = typed
+    assert explorer.caption.startswith("The weight of M = 1, S = 2 must be a number that is 0 or more")

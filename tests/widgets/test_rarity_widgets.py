@@ -86,3 +86,10 @@ def test_the_ratio_is_a_sum_over_habits(case, epsilon, sample, written, quoted):
     assert ratio == pytest.approx(exact, rel=0.005)
     assert ratio == quoted
     assert posterior == pytest.approx(exact / (exact + town), abs=0.0005)
+
+
+def test_a_tiny_posterior_is_told_from_a_true_zero(case):
+    case.set(epsilon=0, sample="a common style")
+    assert case.caption.endswith("the posterior is 0.000.")
+    case.set(epsilon=0.01)
+    assert re.search(r"the posterior is <0\.001 \(1 in \d{1,3}(,\d{3}){2,}\)\.$", case.caption)

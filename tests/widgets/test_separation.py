@@ -63,6 +63,13 @@ def test_an_independence_that_the_graph_misses_is_pointed_out(asia):
     assert "d-connected. I(xray; dysp | tub, lung) = 0 all the same" in explorer.caption
 
 
+def test_a_node_that_has_been_an_end_is_no_longer_observed(asia):
+    explorer = widgets.d_separation_explorer(asia, "tub", "lung", given=["xray"])
+    for end in ("xray", "lung"):
+        explorer.controls["y"].value = end
+    assert explorer.caption.startswith("They are d-separated. I(tub; lung) = 0")
+
+
 def test_other_networks_and_odd_settings(asia):
     coins = networks.BayesianNetwork({0: [0, 1], 1: [0, 1]}, {}, {0: [0.5, 0.5], 1: [0.2, 0.8]})
     explorer = widgets.d_separation_explorer(coins, y=0)

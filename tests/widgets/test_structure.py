@@ -55,6 +55,7 @@ def test_the_order_of_the_columns_decides_where_the_climb_ends(climb):
     assert caption(climb, moves=9, backwards=False) == (
         "No move gains after move 7. Edges: 1 missing, 0 extra. BIC is 3.2 above the true graph's."
     )
-    assert caption(climb, backwards=True) == (
+    assert climb.controls["moves"].max == 7
+    assert caption(climb, moves=9, backwards=True) == (
         "No move gains after move 9. Edges: 1 missing, 2 extra. BIC is 10.8 below the true graph's."
     )

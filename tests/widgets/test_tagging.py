@@ -62,6 +62,7 @@ def test_the_slider_follows_the_length_of_the_text(model):
     assert "Only the first 200" in explorer.caption
     explorer.set(typed="go")
     assert explorer.caption.startswith("Token 1 of 1")
+    assert explorer.controls["position"].max == 1
     explorer.set(typed=" \n")
     assert explorer.caption == "Type a sentence."
 

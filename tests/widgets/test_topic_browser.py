@@ -22,7 +22,7 @@ class Parsed(HTMLParser):
     def __init__(self, browser):
         super().__init__()
         self.tags, self.attributes, self.text = set(), set(), ""
-        self.feed(browser.children[1].html)
+        self.feed(browser.children[1].shown["html"])
 
     def handle_starttag(self, tag, attrs):
         self.tags.add(tag)
@@ -131,6 +131,14 @@ def test_only_four_of_fifty_topics_get_colours():
     assert [row.number for row in browser.page.legend] == [49, 0, 1, 2]
     assert "other topics" in Parsed(browser).text
     assert browser.still()
+
+
+def test_the_slider_ends_at_the_last_document_that_a_search_leaves(model):
+    browser = topic_browser(model, BAG, TEXTS)
+    slider = browser.controls["rank"]
+    for typed, last in [("sea", 6), ("fund", 3), ("absent", 1), ("", 12)]:
+        browser.controls["find"].value = typed
+        assert (slider.max, slider.disabled) == (last, typed == "absent")
 
 
 def test_searching_clicking_and_keys(model):

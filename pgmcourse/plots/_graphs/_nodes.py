@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.colors import to_hex, to_rgb
 
 from .. import colors
+from .._numbers import format_probability
 from ._scene import GraphScene, Node
 from ._shapes import BOLD_LINE, FONT, LINE, PALE, SMALL_FONT, Box, Points, Shape, Text
 
@@ -15,6 +16,7 @@ _PILL = 0.27  # half the height of a node with a long name
 _LONGEST_IN_CIRCLE = 0.7
 _SHADE = "#D4D4D4"
 _PAD, _TITLE, _ROW, _BAR, _NUMBER = 0.13, 0.42, 0.3, 0.85, 0.8
+_WIDEST_NUMBER = 0.76
 
 
 def outlines(scene: GraphScene) -> dict[Node, Box]:
@@ -91,4 +93,6 @@ def _chart(scene: GraphScene, node: Node, box: Box, ink: str) -> Iterator[Shape]
         yield Box(start + _BAR / 2, complex(_BAR / 2, 0.095), fill="#ECECEC")
         if share > 0:
             yield Box(start + _BAR * share / 2, complex(_BAR * share / 2, 0.095), fill=fill)
-        yield Text(right, "–" if math.isnan(share) else f"{share:.3f}", SMALL_FONT, align=1, color=ink)
+        number = Text(right, "–" if math.isnan(share) else format_probability(share, 3), SMALL_FONT, align=1)
+        # With its sign, "<0.001" is wider than the room beside the bar.
+        yield number._replace(size=SMALL_FONT * min(1, _WIDEST_NUMBER / number.width), color=ink)
