@@ -3,7 +3,7 @@ import shlex
 
 import nbformat
 import pytest
-from support import EXERCISES, PAGES, SOLUTIONS, code, pgmcourse, prose, read, sources, write
+from support import EXERCISES, KERNEL, PAGES, SOLUTIONS, code, pgmcourse, prose, read, sources, write
 
 from pgmcourse.course._errors import CourseError
 from pgmcourse.course._workspace import MANIFEST, init_workspace
@@ -71,6 +71,48 @@ def test_running_a_notebook_is_no_edit(course, workspace):
     write(course / NAME, [code("2 + 2")])
     assert init_workspace(workspace, course).updated == [NAME]
     assert sources(workspace / NAME, "code") == ["2 + 2"]
+
+
+ADDITIONS = {
+    "tag": lambda notebook: notebook.cells[0].metadata.update(tags=["revise"]),
+    "slide type": lambda notebook: notebook.cells[0].metadata.update(slideshow={"slide_type": "skip"}),
+    "cell metadata": lambda notebook: notebook.cells[0].metadata.update(note="ask about this"),
+    "notebook metadata": lambda notebook: notebook.metadata.update(authors=[{"name": "me"}]),
+    "attachment": lambda notebook: notebook.cells.append(
+        nbformat.v4.new_markdown_cell("", attachments={"sketch.png": {"image/png": "AAAA"}})
+    ),
+}
+
+
+@pytest.mark.parametrize("addition", ADDITIONS)
+@pytest.mark.parametrize("first_release", [False, True])
+def test_whatever_a_learner_adds_survives_an_upgrade(course, workspace, addition, first_release):
+    notebook = read(workspace / NAME)
+    ADDITIONS[addition](notebook)
+    nbformat.write(notebook, workspace / NAME)
+    mine = (workspace / NAME).read_bytes()
+    if first_release:
+        manifest = json.loads((workspace / MANIFEST).read_bytes())
+        del manifest["extras"]
+        (workspace / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+    for version in ("1 + 1", "2 + 2", "2 + 2"):
+        write(course / NAME, [code(version)])
+        assert init_workspace(workspace, course).edited == [NAME]
+        assert (workspace / NAME).read_bytes() == mine
+    assert init_workspace(workspace, course, newer=True).beside == {NAME: BESIDE}
+
+
+def test_what_jupyter_adds_by_itself_is_no_edit(course, workspace):
+    automatic = {"trusted": True, "scrolled": True, "editable": True, "jupyter": {"source_hidden": True}}
+    write(workspace / NAME, [code("1 + 1", tags=[], **automatic)], KERNEL)
+    write(course / NAME, [code("2 + 2")])
+    assert init_workspace(workspace, course).updated == [NAME]
+
+
+def test_a_change_to_the_courses_own_tags_reaches_an_untouched_copy(course, workspace):
+    for tags in (["first"], ["second"]):
+        write(course / NAME, [code("1 + 1", tags=tags)])
+        assert init_workspace(workspace, course).updated == [NAME]
 
 
 def test_a_damaged_notebook_is_kept_and_a_deleted_one_comes_back(course, workspace):
