@@ -23,7 +23,7 @@ c.PAMAuthenticator.allowed_groups = {"pgmcourse"}
 # since a student with a full disk needs it to make room.
 start = 'umask 077; pgmcourse init ~/pgm-workspace --newer; cd ~/pgm-workspace; exec "$@"'
 c.Spawner.cmd = ["sh", "-c", start, "sh", "jupyterhub-singleuser"]
-c.Spawner.default_url = "/lab/tree/lectures/00_start_here.ipynb"
+c.Spawner.default_url = "/lab"  # the start page at first, and later wherever the student left off
 c.Spawner.args = [
     # Any user of the machine can connect to a kernel's ports.
     "--MappingKernelManager.transport_encryption=required",

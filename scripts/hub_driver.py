@@ -21,7 +21,7 @@ SHIPPED = Path(__file__).resolve().parent.parent / "hub" / "jupyterhub_config.py
 STUDENTS = ("student1", "student2")
 _PATIENCE_SECONDS = 300
 
-# Only the ports change, and whatever needs root and system users.
+# Only the ports change, whatever needs root and system users, and a handle for the browser's driver.
 _TRIAL = """
 load_subconfig({shipped!r})
 c.JupyterHub.bind_url = "http://127.0.0.1:{ports[0]}"
@@ -33,7 +33,7 @@ c.SharedPasswordAuthenticator.user_password = {password!r}
 c.Authenticator.allowed_users = {students!r}
 c.JupyterHub.spawner_class = "simple"
 c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
-c.Spawner.args = [*c.Spawner.args, "--allow-root"]
+c.Spawner.args = [*c.Spawner.args, "--allow-root", "--LabApp.expose_app_in_browser=True"]
 """
 
 

@@ -141,12 +141,20 @@ class Lab:
         """Select the first cell with this text in its source, scroll to it, and return it."""
         script = f"""async containing => {{
             const notebook = {_NOTEBOOK}.content;
-            const cell = notebook.widgets.find(({{model}}) => model.sharedModel.getSource().includes(containing));
+            const holdsIt = ({{model}}) => model.sharedModel.getSource().includes(containing);
+            const cell = notebook.widgets.find(holdsIt);
             notebook.activeCellIndex = notebook.widgets.indexOf(cell);
             await notebook.scrollToCell(cell, "start");
             return notebook.activeCellIndex;
         }}"""
         return self.find(f'.jp-Cell[data-windowed-list-index="{self.page.evaluate(script, containing)}"]')
+
+    def run(self, containing: str) -> Locator:
+        """Run the first cell with this text in its source, as Ctrl+Enter does, and return it."""
+        cell = self.go_to(containing)
+        self.execute("notebook:run-cell")
+        self._wait_until_idle()
+        return cell
 
     def cells(self) -> list[dict[str, Any]]:
         """The cells of the notebook in front, as they would be saved."""
@@ -163,5 +171,30 @@ class Lab:
             .setSource(source)"""
         self.page.evaluate(script, [containing, source])
 
+    def save_and_leave(self) -> None:
+        """Save the notebook in front, and close the window once JupyterLab has stored the learner's place."""
+        self.execute("docmanager:save")
+        self.page.wait_for_timeout(3000)  # it writes its record of the tabs after a pause
+        self.page.context.close()
+
+    def in_terminal(self, command: str) -> str:
+        """Type a command into a new terminal from the File menu, and return what it prints."""
+        for label in ("File", "New", "Terminal"):
+            self.page.locator(".lm-MenuBar, .lm-Menu").get_by_text(label, exact=True).click()
+        self.page.locator(".jp-Terminal .xterm-screen").click()
+        listen = """() => {
+            window.printed = "";
+            jupyterapp.shell.currentWidget.content.session.messageReceived
+                .connect((_, { content }) => window.printed += content);
+        }"""
+        self.page.evaluate(listen)
+        self.page.keyboard.type(f"{command}; echo fini''shed\n")
+        self.page.wait_for_function("window.printed.includes('finished')")
+        return self.page.evaluate("window.printed")
+
     def _wait_until_idle(self) -> None:
         self.page.wait_for_function(f"{_NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'")
+        # A kernel answers in order, so after this the page has every reply that it was waiting for.
+        self.page.evaluate(
+            f"async () => {{ await {_NOTEBOOK}.sessionContext.session.kernel.requestKernelInfo() }}"
+        )

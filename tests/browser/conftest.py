@@ -1,9 +1,13 @@
+from contextlib import contextmanager
+
 import pytest
+from playwright.sync_api import expect
 
 from pgmcourse.course._slides._browser import chromium
-from scripts.jupyterlab_driver import offline_page
+from scripts.jupyterlab_driver import Lab, offline_page, serve_from
 
 pytest.register_assert_rewrite("browser.decks")
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -20,3 +24,17 @@ def page(browser):
     yield page
     page.context.close()
     assert blocked == []
+
+
+@pytest.fixture
+def start(browser, tmp_path):
+    """Each use starts the server anew, for the same user and workspace, and opens a new window on it."""
+
+    @contextmanager
+    def start():
+        with serve_from(tmp_path, tmp_path / "my course") as address:
+            page = offline_page(browser, [], height=720)
+            yield Lab(page, address)
+            page.context.close()
+
+    return start

@@ -1,7 +1,6 @@
 """A learner who stops and comes back, in a real JupyterLab with its default settings."""
 
 import shutil
-from contextlib import contextmanager
 
 import pytest
 from nbformat.sign import NotebookNotary
@@ -9,27 +8,13 @@ from playwright.sync_api import expect
 from support import ROOT, read
 
 from pgmcourse.course._workspace import START_PAGE, init_workspace
-from scripts.jupyterlab_driver import Lab, changing, offline_page, serve_from
+from scripts.jupyterlab_driver import changing
 
 pytestmark = pytest.mark.browser
 
 LECTURE = "lectures/08_exact_inference.ipynb"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 WAKE = "Run all cells to bring it to life"
-
-
-@pytest.fixture
-def start(browser, tmp_path):
-    """Each use starts the server anew, for the same user and workspace, and opens a new window on it."""
-
-    @contextmanager
-    def start():
-        with serve_from(tmp_path, tmp_path / "my course") as address:
-            page = offline_page(browser, [], height=720)
-            yield Lab(page, address)
-            page.context.close()
-
-    return start
 
 
 def with_widgets(lab):
@@ -61,9 +46,7 @@ def test_run_save_restart_and_reopen(start, tmp_path):
         widgets = with_widgets(lab)
         assert len(widgets) > 1
         assert_live(lab.go_to(widgets[1]))
-        with lab.page.expect_response(lambda reply: "pgmcourse:last" in (reply.request.post_data or "")):
-            lab.execute("docmanager:save")
-        lab.page.wait_for_timeout(2000)  # JupyterLab writes its record of the tabs after a pause
+        lab.save_and_leave()
     saved = (tmp_path / "my course" / LECTURE).read_bytes()
     assert WIDGET_VIEW.encode() in saved
 
@@ -85,6 +68,18 @@ def test_run_save_restart_and_reopen(start, tmp_path):
         expect(cell.locator(".pgm-explorer")).to_be_in_viewport()
         for source in widgets:
             assert_live(lab.go_to(source))
+
+
+def test_reading_leaves_nothing_to_save_but_an_edit_does(start):
+    is_unsaved = "jupyterapp.shell.currentWidget.context.model.dirty"
+    with start() as lab:
+        lab.open(LECTURE)
+        lab.page.wait_for_function("jupyterapp.shell.currentWidget.model.metadata.language_info.version")
+        lab.page.wait_for_function(f"!{is_unsaved}")
+        lab.replace_cell("import", "mine = 1")
+        lab.page.evaluate("() => jupyterapp.shell.currentWidget.model.deleteMetadata('language_info')")
+        lab.page.wait_for_timeout(200)
+        assert lab.page.evaluate(is_unsaved)
 
 
 def test_a_notebook_that_the_first_release_saved_shows_its_picture(start, tmp_path):

@@ -3,15 +3,13 @@
 from pathlib import Path
 
 import graph_explorers
-import nbformat
 import pytest
 from playwright.sync_api import expect
-from support import code
+from support import KERNEL, code, write
 
 from scripts.jupyterlab_driver import Lab, changing, click_on, offline_page, serve
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=60_000)
 
 NAMES = ["separation", "quiz", "evidence", "elimination", "wiring", "fragile"]
 
@@ -21,8 +19,7 @@ def lab(browser, tmp_path_factory):
     workspace, blocked = tmp_path_factory.mktemp("graphs"), []
     source = Path(graph_explorers.__file__).read_text(encoding="utf-8")
     cells = [code(source), *(code(f"{name}()") for name in NAMES)]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), workspace / "graphs.ipynb")
+    write(workspace / "graphs.ipynb", cells, KERNEL)
     with serve(workspace) as address:
         lab = Lab(offline_page(browser, blocked), address)
         lab.open("graphs.ipynb")

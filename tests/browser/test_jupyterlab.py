@@ -12,7 +12,6 @@ from pgmcourse.course._workspace import START_PAGE
 from scripts.jupyterlab_driver import Lab, changing, click_on, serve
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from scripts.jupyterlab_driver import Lab, changing, serve
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=60_000)
 
 
 def test_the_evidence_follows_what_is_typed(page, tmp_path):

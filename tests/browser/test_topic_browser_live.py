@@ -2,15 +2,13 @@
 
 import re
 
-import nbformat
 import pytest
 from playwright.sync_api import expect
-from support import code
+from support import KERNEL, code, write
 
 from scripts.jupyterlab_driver import Lab, offline_page, serve
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=60_000)
 
 MARKUP = "<script>window.ran = true</script> <img src=x onerror='window.ran = true'> $x$"
 TEXTS = ["Ships sail the sea.", "Sea ships!", "Taxes fund the budget.", f"Budget: taxes. {MARKUP}"]
@@ -28,9 +26,7 @@ CELLS = [
 @pytest.fixture(scope="module")
 def view(browser, tmp_path_factory):
     workspace, blocked = tmp_path_factory.mktemp("topics"), []
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    notebook = nbformat.v4.new_notebook(cells=[code(cell) for cell in CELLS], metadata=kernel)
-    nbformat.write(notebook, workspace / "topics.ipynb")
+    write(workspace / "topics.ipynb", map(code, CELLS), KERNEL)
     with serve(workspace) as address:
         lab = Lab(offline_page(browser, blocked), address)
         lab.open("topics.ipynb")

@@ -6,11 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from support import code, write
+from playwright.sync_api import expect
+from support import ROOT, code, sources, write
 from traitlets.config.loader import PyFileConfigLoader
 
+from pgmcourse.course._slides._browser import chromium
 from pgmcourse.course._workspace import MANIFEST, START_PAGE, init_workspace
 from scripts.hub_driver import SHIPPED, STUDENTS, Student, serve
+from scripts.jupyterlab_driver import Lab, offline_page
 
 LECTURE = "lectures/03_maximum_likelihood.ipynb"
 EXERCISE = "exercises/03_maximum_likelihood.ipynb"
@@ -49,7 +52,7 @@ def test_the_default_is_real_accounts_on_loopback(monkeypatch):
 def test_each_student_runs_a_lecture_in_a_workspace_of_their_own(hub, homes, students):
     def attend(student):
         workspace = homes / student.name / "pgm-workspace"
-        assert student.arrive() == f"{student.server}/lab/tree/{START_PAGE}"
+        assert student.arrive() == f"{student.server}/lab"
         assert workspace.stat().st_mode & 0o077 == 0
         with student.kernel(LECTURE) as run:
             for source in student.code_in(LECTURE):
@@ -83,13 +86,51 @@ def test_a_server_admits_only_its_owner(students):
 
 
 @pytest.mark.hub
+def test_a_student_comes_back_to_their_place_their_pictures_and_their_marks(hub, students):
+    student, patiently = students[0], {"timeout": 60_000}
+
+    def log_in(browser):
+        student.arrive()
+        page = offline_page(browser, [], height=720)
+        page.goto(f"{hub.address}/hub/login")
+        page.get_by_label("Username").fill(student.name)
+        page.get_by_label("Password").fill(hub.password)
+        with page.expect_navigation(url=f"{student.server}/lab*"):
+            page.get_by_role("button", name="Sign in").click()
+        return Lab(page, f"{student.server}/lab")
+
+    with chromium() as browser:
+        lab = log_in(browser)
+        assert lab.path == START_PAGE
+        expect(lab.find(".pgm-progress")).to_contain_text("0 of 480 points", **patiently)
+        lab.open(LECTURE)
+        lab.run_all()
+        expect(lab.go_to("likelihood_of_clicks").locator(".pgm-explorer")).to_be_visible(**patiently)
+        lab.save_and_leave()
+        student.stop_server()
+
+        lab = log_in(browser)
+        assert lab.path == LECTURE
+        cell = lab.go_to("likelihood_of_clicks")
+        expect(cell).to_contain_text("This is a still picture", **patiently)
+        expect(cell.locator(".jp-RenderedImage img")).to_be_visible()
+        lab.open(EXERCISE)
+        lab.replace_cell("def bernoulli_mle", "def bernoulli_mle(sample):\n    return sample.mean()")
+        lab.open(START_PAGE)
+        expect(lab.find(".pgm-progress")).to_contain_text("1 of 480 points", **patiently)
+        assert "Total: 1 of 480 points" in lab.in_terminal("pgmcourse progress")
+
+
+@pytest.mark.hub
 def test_the_next_start_brings_an_upgrade_and_survives_a_failed_init(homes, students, tmp_path):
     first, second = students
     workspace = homes / first.name / "pgm-workspace"
     all_at_once(Student.arrive, students)
-    current = {name: first.code_in(name) for name in (LECTURE, EXERCISE)}
+    current = {name: sources(ROOT / name, "code") for name in (LECTURE, EXERCISE)}
     all_at_once(Student.stop_server, students)
 
+    (workspace / EXERCISE).unlink()  # another test answers it
+    init_workspace(workspace)
     for name in current:
         write(tmp_path / name, [code("an older version")])
     (tmp_path / "docs").mkdir()

@@ -10,5 +10,6 @@ export const { PageConfig } = await shared("@jupyterlab/coreutils");
 export const { INotebookTracker, NotebookActions } = await shared("@jupyterlab/notebook");
 export const { ServerConnection } = await shared("@jupyterlab/services");
 export const { IStateDB } = await shared("@jupyterlab/statedb");
+export const { MessageLoop } = await shared("@lumino/messaging");
 export const { Signal } = await shared("@lumino/signaling");
 export const { Panel, Widget } = await shared("@lumino/widgets");

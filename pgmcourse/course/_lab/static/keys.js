@@ -1,6 +1,6 @@
 // While a control in a cell has the focus, plain keys are its own. JupyterLab would read `d d` as "delete the cell".
 
-const CONTROLS = ".jp-OutputArea .jupyter-widgets, .jp-Cell summary, .pgm-still-note, .pgm-progress";
+const CONTROLS = ".jp-OutputArea-output *, .jp-Cell summary, .pgm-progress";
 
 function isForJupyter({ key, ctrlKey, metaKey, shiftKey, altKey }) {
   return ctrlKey || metaKey || (key === "Enter" && (shiftKey || altKey)); // saving and running still work

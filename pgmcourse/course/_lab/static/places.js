@@ -1,9 +1,12 @@
 // Where the learner is in each notebook. It is stored with JupyterLab's record of the open tabs.
 
+import { whenShown } from "./tabs.js";
+
 const FORMAT = 1;
 const LAST = "pgmcourse:last";
 const REST_MILLISECONDS = 300;
 const SETTLING_MILLISECONDS = 1000;
+const EDGE_PIXELS = 20;
 const OWN_MOVES = ["wheel", "touchstart", "pointerdown", "keydown"];
 const held = new WeakMap();
 
@@ -69,9 +72,8 @@ export class Places {
     const save = async () => {
       await restoring;
       if (panel.isDisposed || !panel.isVisible) return;
-      const edge = panel.content.outerNode.getBoundingClientRect().top + 20;
-      const first = panel.content.widgets.find(({ node }) => node.getBoundingClientRect().bottom > edge);
-      if (first) this.state.save(`pgmcourse:place:${path}`, { format: FORMAT, cell: first.model.id });
+      const cell = cellInView(panel.content);
+      if (cell) this.state.save(`pgmcourse:place:${path}`, { format: FORMAT, cell: cell.model.id });
       this.state.save(LAST, { format: FORMAT, path });
     };
     const saveSoon = () => {
@@ -86,7 +88,7 @@ export class Places {
     const { path } = panel.context;
     const place = await this.fetch(`pgmcourse:place:${path}`);
     await panel.revealed;
-    await whenVisible(panel);
+    await new Promise((resolve) => whenShown(panel, resolve));
     if (!this.directed.delete(path) && place) await this.show(panel.content, place.cell);
   }
 
@@ -112,13 +114,11 @@ export class Places {
   }
 }
 
-function whenVisible(panel) {
-  return new Promise((resolve) => {
-    const watcher = new IntersectionObserver((entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      watcher.disconnect();
-      resolve();
-    });
-    watcher.observe(panel.node);
+/** The selected cell if it is on the screen, and otherwise the first that is. */
+function cellInView({ outerNode, activeCell, widgets }) {
+  const { top, bottom } = outerNode.getBoundingClientRect();
+  return [activeCell, ...widgets].find((cell) => {
+    const box = cell?.node.getBoundingClientRect();
+    return box?.bottom > top + EDGE_PIXELS && box.top < bottom - EDGE_PIXELS;
   });
 }

@@ -7,6 +7,7 @@ import { keepKeysInControls } from "./keys.js";
 import { Places } from "./places.js";
 import { showProgress } from "./progress.js";
 import { showPicturesOfDeadWidgets } from "./stills.js";
+import { ignoreKernelsNotes } from "./tabs.js";
 
 const START_PAGE = PageConfig.getOption("pgmcourseStartPage");
 const COURSE_NOTEBOOK = /^(lectures|exercises)(-new\d*)?\/\d\d_[^/]*$/;
@@ -20,6 +21,7 @@ function activate(app, notebooks, state) {
     showPicturesOfDeadWidgets(panel);
     if (!COURSE_NOTEBOOK.test(panel.context.path)) return;
     new CatchUp(panel);
+    ignoreKernelsNotes(panel);
     if (panel.context.path === START_PAGE) {
       showProgress(panel, notebooks, places, app.serviceManager.contents);
     } else {

@@ -3,6 +3,7 @@
 import { element } from "./element.js";
 import { PageConfig, ServerConnection, Widget } from "./jupyter.js";
 import { progressView } from "./progress-view.js";
+import { whenShown } from "./tabs.js";
 
 async function ask(method, subject) {
   const settings = ServerConnection.makeSettings();
@@ -72,9 +73,7 @@ export async function showProgress(panel, notebooks, places, files) {
   cell.layout.addWidget(new Widget({ node: progress.node }));
   progress.node.addEventListener("dblclick", (event) => event.stopPropagation()); // it would edit the cell
 
-  const watcher = new IntersectionObserver((entries) => entries.at(-1).isIntersecting && progress.update());
-  watcher.observe(panel.node);
-  panel.disposed.connect(() => watcher.disconnect());
+  whenShown(panel, () => progress.update());
   files.fileChanged.connect((_, { type, newValue }) => {
     if (panel.isVisible && (type !== "save" || newValue.path.startsWith("exercises/"))) progress.update();
   }, panel);

@@ -1,0 +1,77 @@
+"""Any cell of the course can be the first that a learner runs."""
+
+import pytest
+from playwright.sync_api import expect
+from support import KERNEL, code, write
+
+from pgmcourse.course._workspace import init_workspace
+
+pytestmark = pytest.mark.browser
+
+OWN = "lectures/99_counting.ipynb"
+
+
+def errors(lab):
+    outputs = (output for cell in lab.cells() for output in cell.get("outputs", []))
+    return [output["ename"] for output in outputs if output["output_type"] == "error"]
+
+
+def printed(cell):
+    return cell.locator(".jp-OutputArea-output")
+
+
+@pytest.fixture
+def counting(tmp_path):
+    init_workspace(tmp_path / "my course")
+    cells = ["seen = ['a']", "seen.append('b')", "print('so far', *seen)", "print('in all', *seen)"]
+    write(tmp_path / "my course" / OWN, map(code, cells), KERNEL)
+
+
+def test_a_widget_far_down_a_lecture_comes_alive_with_shift_and_enter(start):
+    with start() as lab:
+        lab.open("lectures/06_d_separation.ipynb")
+        cell = lab.go_to("d_separation_quiz()")
+        cell.locator(".cm-content").click()
+        lab.page.keyboard.press("Shift+Enter")
+        expect(lab.page.get_by_text("cells above first")).to_be_visible()
+        expect(cell.locator(".pgm-graph")).to_be_visible()
+        expect(cell.locator(".pgm-explorer")).to_be_in_viewport()
+        assert errors(lab) == []
+
+
+def test_running_from_here_on_works_in_a_fresh_kernel(start):
+    with start() as lab:
+        lab.open("lectures/13_structure_learning.ipynb")
+        lab.go_to("and run the code from here on")
+        lab.execute("notebook:run-all-below")
+        assert errors(lab) == []
+        assert [cell for cell in lab.cells() if cell["cell_type"] == "code"][-1]["execution_count"]
+
+
+def test_each_cell_above_runs_once_for_each_kernel(start, counting):
+    with start() as lab:
+        lab.open(OWN)
+        expect(printed(lab.run("so far"))).to_have_text("so far a b")
+        lab.run("append")
+        lab.execute("docmanager:save")
+
+        lab.page.reload()
+        lab.wait_for(OWN)
+        expect(printed(lab.run("in all"))).to_have_text("in all a b b")
+
+        lab.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        lab.wait_for(OWN)
+        expect(printed(lab.run("in all"))).to_have_text("in all a b")
+
+
+def test_a_cell_that_failed_above_is_pointed_out(start, counting):
+    with start() as lab:
+        lab.open(OWN)
+        lab.replace_cell("seen = ", "seen = [1 / 0]")
+        lab.run("in all")
+        lab.page.get_by_role("button", name="Show that cell").click()
+        expect(lab.find(".jp-Cell.jp-mod-active")).to_contain_text("ZeroDivisionError")
+
+        lab.replace_cell("seen = ", "seen = ['c']")
+        lab.run("seen = ")
+        expect(printed(lab.run("in all"))).to_have_text("in all c b")
