@@ -63,6 +63,14 @@ def test_the_wheel_holds_the_course_and_works_elsewhere(tmp_path):
     assert_slides_work_with_the_extra(wheel.as_uri(), tmp_path)
 
 
+@pytest.mark.parametrize("platform", ["x86_64-apple-darwin", "macos", "windows", "aarch64-unknown-linux-gnu"])
+def test_the_lock_needs_no_compiler(platform, tmp_path, monkeypatch):
+    monkeypatch.setenv("UV_PROJECT_ENVIRONMENT", str(tmp_path / "env"))
+    options = ["--frozen", "--dry-run", "--no-build", "--no-install-project", "--python-platform", platform]
+    attempt = run("uv", "sync", *options, "--python", sys.executable, cwd=ROOT, check=False)
+    assert attempt.returncode == 0, attempt.stderr
+
+
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this copy is not a git clone")
 def test_the_last_commit_installs_from_a_git_url(tmp_path):
     source = f"git+{ROOT.as_uri()}@{run('git', 'rev-parse', 'HEAD', cwd=ROOT).stdout.strip()}"

@@ -11,7 +11,7 @@ from myst_parser.mdit_to_docutils.base import default_slugify
 from pgmcourse.course._content import checkout
 from scripts.pin_names import public_modules
 
-_COPIED = ("lectures/*.ipynb", "exercises/*.ipynb", "docs/*.*", "hub/*.py", "LICENSE")
+_COPIED = ("lectures/*.ipynb", "exercises/*.ipynb", "docs/*.*", "hub/*.py", "LICENSE", "CHANGELOG.md")
 
 
 def write_pages(folder: Path) -> None:
@@ -47,7 +47,7 @@ def _contents(root: Path, readme: str) -> str:
     sections = {
         "Lectures": numbered("lectures"),
         "Exercises": numbered("exercises"),
-        "Manual": [f"{title} <{page}>" for title, page in manual],
+        "Manual": [f"{title} <{page}>" for title, page in [*manual, ("Changes", "CHANGELOG")]],
         "Library": [f"{name.partition('.')[2]} <library/{name}>" for name in public_modules()],
     }
     return "".join(
