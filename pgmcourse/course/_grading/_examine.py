@@ -61,6 +61,7 @@ class Result:
     verdicts: list[Verdict] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)
+    stopped: dict[str, str] = field(default_factory=dict)  # by task id, as in "ran for more than 30 s"
 
     @property
     def score(self) -> int:

@@ -31,9 +31,14 @@ class Student:
 
 @dataclass(frozen=True)
 class Submission:
+    """One file. Someone on the roster who is `absent` gets an empty one. A `stranger` is not on the roster."""
+
     student: Student
     entry: Entry
     late: bool = False
+    absent: bool = False
+    stranger: bool = False
+    notes: tuple[str, ...] = ()
 
 
 def find_submissions(
