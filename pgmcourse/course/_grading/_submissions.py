@@ -31,7 +31,7 @@ class Student:
 
 @dataclass(frozen=True)
 class Submission:
-    """One file. Someone on the roster who is `absent` gets an empty one. A `stranger` is not on the roster."""
+    """One file. An `absent` student gets an empty one. A `stranger` matches nobody on the roster."""
 
     student: Student
     entry: Entry
