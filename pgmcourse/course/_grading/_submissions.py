@@ -42,7 +42,11 @@ class Submission:
 
 
 def find_submissions(
-    paths: Iterable[Path], skip: Callable[[Path], bool] = lambda _: False
+    paths: Iterable[Path],
+    skip: Callable[[Path], bool] = lambda _: False,
+    *,
+    roster: Path | None = None,
+    layout: str | None = None,
 ) -> list[Submission]:
     """Every file to grade, once each. No two students have the same name."""
     found: dict[tuple[Path, int], Submission] = {}
