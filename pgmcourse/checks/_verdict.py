@@ -8,9 +8,9 @@ from typing import Any, Literal
 import numpy as np
 
 from ._attempt import Outcome, attempt, encode_cases
-from ._compare import has_nan, same
+from ._compare import as_dict, as_lists, has_nan, same
 from ._diagnoses import Pair, describe, diagnose
-from ._plain import decode
+from ._plain import NotPlain, decode, decode_like
 from ._task import Case, Mistake, Task
 
 Status = Literal["right", "wrong", "crashed", "untried", "borrowed"]
@@ -70,11 +70,21 @@ def judge_by(key: Key, outcomes: Sequence[Outcome]) -> Verdict:
         return Verdict(task, "crashed", str(outcomes[0].detail))
 
     expected = [decode(outcome.detail) for outcome in key.solved]
-    failed = [i for i, case in enumerate(cases) if not _is_right(task, case, expected[i], outcomes[i])]
+    outcomes, values = list(outcomes), {}
+    for i, outcome in enumerate(outcomes):
+        try:
+            if outcome.kind == "value":
+                values[i] = decode_like(outcome.detail, expected[i])
+        except NotPlain as error:
+            outcomes[i] = Outcome("unreadable", str(error))
+    failed = [
+        i
+        for i, case in enumerate(cases)
+        if i not in values or not is_right(task, case, expected[i], values[i])
+    ]
     if not failed:
         return Verdict(task, "right")
     # A second fault that only shows as NaN or a crash on some inputs should not hide the first.
-    values = {i: decode(outcome.detail) for i, outcome in enumerate(outcomes) if outcome.kind == "value"}
     usable = [i for i, value in values.items() if not has_nan(value)]
     known, shown = _recognise(key, outcomes, failed, usable)
     mistake = remark = known.message if known else ""
@@ -92,12 +102,10 @@ def judge_by(key: Key, outcomes: Sequence[Outcome]) -> Verdict:
     return Verdict(task, "wrong", remark, cases[shown], expected[shown], values[shown], mistake, failed[0])
 
 
-def _is_right(task: Task, case: Case, expected: Any, outcome: Outcome) -> bool:
-    if outcome.kind != "value":
-        return False
-    got = decode(outcome.detail)
+def is_right(task: Task, case: Case, expected: Any, got: Any) -> bool:
     if same(expected, got, task.rtol, task.atol):
         return True
+    got = as_dict(got) if isinstance(expected, dict) else as_lists(got)
     try:
         with np.errstate(all="ignore"):
             return task.accept is not None and bool(task.accept(got, expected, **case))

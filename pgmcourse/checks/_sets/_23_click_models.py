@@ -368,9 +368,9 @@ def _is_best_order(
 ) -> bool:
     """Results that tie may come in either order."""
     order = np.asarray(got)
-    if order.shape != a.shape or order.dtype.kind not in "iu" or set(order) != set(expected):
+    if order.shape != a.shape or set(order) != set(expected):
         return False
-    return all(upper >= lower - 1e-12 for upper, lower in pairwise(_priority(a, s, gamma)[order]))
+    return all(upper >= lower - 1e-12 for upper, lower in pairwise(_priority(a, s, gamma)[order.astype(int)]))
 
 
 @task(

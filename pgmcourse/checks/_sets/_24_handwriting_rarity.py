@@ -261,9 +261,10 @@ def _search(
 
 def _as_rare(got: Any, expected: list[list[int]], chain: Chain, count: int) -> bool:
     try:
-        styles = np.asarray(got)
+        styles = np.asarray(got).astype(int)
         if (
             styles.shape != np.shape(expected)
+            or (styles != got).any()
             or styles.min() < 0
             or len(np.unique(styles, axis=0)) < len(got)
         ):
