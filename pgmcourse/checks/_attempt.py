@@ -3,21 +3,20 @@
 import contextlib
 import inspect
 import json
-import pkgutil
 import random
 import sys
 import traceback
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from types import CodeType, FrameType
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from . import _sets
-from ._plain import decode, encode
+from ._blank import is_blank
+from ._plain import NotPlain, decode, encode
 from ._task import Case
+from ._watch import watching
 
 
 class Outcome(NamedTuple):
@@ -38,9 +37,8 @@ def attempt(
     """Call `answer` on its own copy of each case. With `giveaways`, also watch what it calls."""
     if not callable(answer):
         return [Outcome("crashed", f"Hand in the function itself, not a {type(answer).__name__}.")]
-    watched = None if giveaways is None else {code: name for name in giveaways for code in _code_of(name)}
     with warnings.catch_warnings(action="ignore"), contextlib.redirect_stderr(sys.stdout):
-        return [_call(answer, case, watched) for case in encoded_cases]
+        return [_call(answer, case, giveaways) for case in encoded_cases]
 
 
 def answer_request(namespace: dict[str, Any], request: str, reply: str) -> None:
@@ -58,58 +56,53 @@ def answer_request(namespace: dict[str, Any], request: str, reply: str) -> None:
     Path(reply).write_text(json.dumps(outcomes), encoding="utf-8")
 
 
-def _call(answer: Any, encoded_case: list[Any], watched: dict[CodeType, str] | None) -> Outcome:
+def _call(answer: Any, encoded_case: list[Any], giveaways: Sequence[str] | None) -> Outcome:
     arguments = decode(encoded_case)
     borrowed: list[str] = []
-    try:
-        with contextlib.nullcontext() if watched is None else _watching(watched, borrowed):
-            value = answer(*arguments)
-            if isinstance(value, Iterator):  # a generator does its work only when it is read
-                value = decode(encode(value))
-    except (Exception, SystemExit) as error:
-        # Libraries raise NotImplementedError too, but with a message.
-        if isinstance(error, NotImplementedError) and not error.args:
-            return Outcome("untried")
-        return Outcome("borrowed", borrowed[0]) if borrowed else Outcome("crashed", _explain(error, answer))
+    with contextlib.nullcontext() if giveaways is None else watching(giveaways, borrowed):
+        try:
+            # A generator does its work only when it is read, so encoding is part of the call.
+            outcome = Outcome("value", encode(answer(*arguments)))
+        except NotPlain as error:
+            outcome = Outcome("unreadable", str(error))
+        except (Exception, SystemExit) as error:
+            outcome = _failure(error, answer)
     if borrowed:
         return Outcome("borrowed", borrowed[0])
+    if outcome.kind != "value":
+        return outcome
     try:
-        pairs = enumerate(zip(arguments, decode(encoded_case), strict=True))
-        changed = [position for position, (now, before) in pairs if _text(now) != _text(before)]
-        return Outcome("value", json.loads(json.dumps(encode(value))), changed)
-    except (TypeError, ValueError, RecursionError) as error:
-        return Outcome("unreadable", str(error))
+        detail = json.loads(json.dumps(outcome.detail))
+    except ValueError:
+        return Outcome("unreadable", "it holds an integer with thousands of digits")
+    pairs = enumerate(zip(arguments, decode(encoded_case), strict=True))
+    return Outcome("value", detail, [position for position, (now, before) in pairs if _differ(now, before)])
 
 
-def _text(value: Any) -> str:
-    """Compared as text, NaN equals itself."""
-    return json.dumps(encode(value))
-
-
-def _code_of(dotted_name: str) -> list[CodeType]:
-    found = pkgutil.resolve_name(dotted_name)
-    functions = filter(inspect.isfunction, vars(found).values()) if inspect.isclass(found) else [found]
-    return [inspect.unwrap(function).__code__ for function in functions]
-
-
-@contextlib.contextmanager
-def _watching(watched: dict[CodeType, str], borrowed: list[str]) -> Iterator[None]:
-    """Note calls to the watched code under whatever name, and to the answer key."""
-
-    def on_event(frame: FrameType, event: str, _argument: Any) -> None:
-        if event != "call":
-            return
-        if frame.f_code in watched:
-            borrowed.append(watched[frame.f_code])
-        elif str(frame.f_globals.get("__name__")).startswith(_sets.__name__):
-            borrowed.append("the course's own solution")
-
-    previous = sys.getprofile()
-    sys.setprofile(on_event)
+def _differ(now: Any, before: Any) -> bool:
     try:
-        yield
-    finally:
-        sys.setprofile(previous)
+        return json.dumps(encode(now)) != json.dumps(encode(before))  # as text, NaN equals itself
+    except ValueError:  # the answer put something into it that is not plain data
+        return True
+
+
+def _failure(error: BaseException, answer: Any) -> Outcome:
+    *_, (frame, _line) = traceback.walk_tb(error.__traceback__)
+    # Libraries raise NotImplementedError too, mostly with a message.
+    if not isinstance(error, NotImplementedError) or error.args:
+        return Outcome("crashed", _explain(error, answer))
+    code, own = frame.f_code, inspect.unwrap(answer)
+    if is_blank(code):
+        if code is getattr(own, "__code__", code):
+            return Outcome("untried")
+        return Outcome("crashed", f"It calls {code.co_name}, which is not written yet. Write that first.")
+    if frame.f_globals is not getattr(own, "__globals__", frame.f_globals):
+        return Outcome("crashed", _explain(error, answer))
+    return Outcome(
+        "crashed",
+        f"The line `raise NotImplementedError()` is still in {code.co_name}, and stops it before it returns "
+        "a result. Delete that line.",
+    )
 
 
 def _explain(error: BaseException, answer: Any) -> str:
