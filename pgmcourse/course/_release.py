@@ -6,6 +6,16 @@ from ._content import notebooks_in
 from ._errors import CourseError, require_teach_extra
 from ._files import notebook_bytes, read_notebook
 
+_STEPS = (
+    "LockCells",
+    "ClearSolutions",
+    "ClearHiddenTests",
+    "ClearMarkScheme",
+    "ClearOutput",
+    "ComputeChecksums",
+    "CheckCellMetadata",
+)
+
 
 def pending_exercises(root: Path) -> dict[Path, bytes]:
     """Each file of `exercises/` that is missing or out of step, and what it should hold."""
@@ -22,9 +32,8 @@ def exercise_from(solution: Path) -> bytes:
     from nbgrader import preprocessors
 
     notebook = read_notebook(solution)
-    steps = ("LockCells", "ClearSolutions", "ClearOutput", "ComputeChecksums", "CheckCellMetadata")
     try:
-        for step in steps:
+        for step in _STEPS:
             notebook, _ = getattr(preprocessors, step)().preprocess(notebook, {})
     except Exception as error:  # nbgrader raises several unrelated types for a bad marker or bad metadata
         raise CourseError(f"{solution}: {error}") from None

@@ -68,3 +68,12 @@ def test_an_answer_in_an_unmarked_cell_is_not_released(tmp_path):
     path = write(tmp_path / "01_leaky.ipynb", [code("### BEGIN SOLUTION\n42\n### END SOLUTION")])
     with pytest.raises(CourseError, match=r"01_leaky\.ipynb: .*non-solution cell"):
         exercise_from(path)
+
+
+def test_hidden_tests_are_not_released(tmp_path):
+    cell = code("assert True\n### BEGIN HIDDEN TESTS\nassert secret == 42\n### END HIDDEN TESTS")
+    cell.metadata.nbgrader = {"schema_version": 3, "grade_id": "tests", "points": 1}
+    cell.metadata.nbgrader.update(grade=True, solution=False, locked=True)
+    released = exercise_from(write(tmp_path / "01_tested.ipynb", [cell]))
+    assert b"assert True" in released
+    assert b"secret" not in released
