@@ -2,9 +2,13 @@
 
 import csv
 
-from support import ROOT, pgmcourse, read
+from support import ROOT, TRUSTING, pgmcourse, read
 
 from pgmcourse.checks._catalogue import tasks_of
+from pgmcourse.course._grading._grader import grade_each
+from pgmcourse.course._grading._result import Rules
+from pgmcourse.course._grading._submissions import find_submissions
+from pgmcourse.course._running._limits import Limits
 
 SET = "03_maximum_likelihood"
 SOLUTION, BLANK = (ROOT / folder / f"{SET}.ipynb" for folder in ("solutions", "exercises"))
@@ -23,6 +27,13 @@ def answered(body, *extra_cells):
 
 def first_answer(cells):
     return next(cell for cell in cells if "def bernoulli_mle" in cell.source)
+
+
+def results_of(path, launcher, seconds=120, isolate=not TRUSTING, due=None):
+    """What the grader makes of one notebook, in this process."""
+    rules = Rules(7, Limits(seconds, isolate=isolate), due)
+    [(_, results)] = grade_each(find_submissions([path]), rules, launcher)
+    return results
 
 
 def rows_in(path):

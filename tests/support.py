@@ -12,6 +12,7 @@ PAGES = sorted(ROOT.glob("lectures/*.ipynb"))
 LECTURES = [path for path in PAGES if not path.name.startswith("00")]
 SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
 EXERCISES = sorted(ROOT.glob("exercises/*.ipynb"))
+TRUSTING = [] if sys.platform == "linux" else ["--no-isolate"]  # elsewhere there is no sandbox
 # A notebook's metadata, without which JupyterLab asks which kernel to start.
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
 
@@ -51,7 +52,8 @@ def write(path, cells, metadata=()):
     return path
 
 
-def pgmcourse(*arguments, cwd=ROOT):
+def pgmcourse(*arguments, cwd=ROOT, program=("-m", "pgmcourse")):
     """Run the command as a user would."""
-    command = [sys.executable, "-X", "utf8", "-m", "pgmcourse", *map(str, arguments)]
+    command = [sys.executable, "-X", "utf8", *program, *map(str, arguments)]
+    command += TRUSTING if arguments[:1] == ("grade",) else []
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=1800, check=False)

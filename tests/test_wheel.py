@@ -8,7 +8,7 @@ import urllib.request
 import zipfile
 
 import pytest
-from support import EXERCISES, PAGES, ROOT, SOLUTIONS
+from support import EXERCISES, PAGES, ROOT, SOLUTIONS, TRUSTING
 
 from scripts.jupyterlab_driver import serve
 
@@ -40,7 +40,7 @@ def assert_lab_and_grade_work(pgmcourse, folder):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         with direct.open(address.replace("/?", "/api/contents/lectures?")) as reply:
             assert sorted(page["name"] for page in json.load(reply)["content"]) == [p.name for p in PAGES]
-    assert "20 / 20" in run(pgmcourse, "grade", SOLUTIONS[0], cwd=folder).stdout
+    assert "20 / 20" in run(pgmcourse, "grade", SOLUTIONS[0], *TRUSTING, cwd=folder).stdout
 
 
 def assert_slides_work_with_the_extra(source, folder):

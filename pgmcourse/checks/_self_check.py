@@ -1,6 +1,5 @@
 """The functions that a learner calls."""
 
-import os
 import sys
 from collections import Counter
 from typing import Any
@@ -10,9 +9,6 @@ from ._catalogue import find_task, set_names, tasks_of
 from ._feedback import feedback, paragraph
 from ._task import Case, Task
 from ._verdict import Verdict, judge
-
-# The grader sets this in its kernels. It calls each answer itself, so a check there only costs time.
-GRADING_VARIABLE = "PGMCOURSE_GRADING"
 
 _hints_given: Counter[str] = Counter()
 
@@ -41,8 +37,6 @@ def check(task_id: str, answer: Any) -> None:
     >>> check("03.bernoulli_mle", lambda sample: sum(sample) / len(sample))
     ✓ bernoulli_mle   1 of 1 point
     """
-    if os.environ.get(GRADING_VARIABLE):
-        return
     task = find_task(task_id)
     cases = task.cases()
     outcomes = attempt(answer, encode_cases(cases), task.giveaways)
@@ -90,8 +84,6 @@ def show_total(number: str) -> None:
     ...
     Total: 1 of 20 points. Next is task 2, poisson_rate.
     """
-    if os.environ.get(GRADING_VARIABLE):
-        return
     if not (names := [name for name in set_names() if name[:2] == number]):
         raise ValueError(f'there is no set {number!r}; give its number as a string, such as "03"')
     answers = sys._getframe(1).f_globals

@@ -4,6 +4,7 @@ import io
 import sys
 from collections import Counter
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -85,7 +86,9 @@ def progress(
 def grade(
     paths: Annotated[list[Path], typer.Argument(help="Notebooks, workspaces, or folders or zips of them.")],
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the grades here.")] = None,
-    timeout: Annotated[float, typer.Option(metavar="S", min=1, help="Seconds for each cell and task.")] = 30,
+    timeout: Annotated[
+        float, typer.Option(metavar="S", min=1, help="Processor seconds for each cell and task.")
+    ] = 30,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="Chooses the answers' inputs.")] = 0,
     jobs: Annotated[
         int | None,
@@ -96,15 +99,33 @@ def grade(
     ] = None,
     memory: Annotated[float, typer.Option(metavar="GB", min=0.5, help="Memory for each notebook.")] = 2,
     isolate: Annotated[
-        bool, typer.Option("--isolate", help="No network and none of your files. Needs Linux and bubblewrap.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--isolate/--no-isolate", help="The sandbox is the default. It needs Linux 5.13 or later."
+        ),
+    ] = None,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The class: a Canvas or Moodle export, or a list.")
+    ] = None,
+    layout: Annotated[
+        str | None, typer.Option(metavar="FORM", help="Whose each file is, if that can be read in two ways.")
+    ] = None,
+    due: Annotated[
+        str | None,
+        typer.Option("--set", metavar="NAME", help="The set that is due, such as 03. No other counts."),
+    ] = None,
 ) -> None:
-    """Mark exercise notebooks. This runs the code in them."""
-    from ._confinement import Confinement
-    from ._grading._batch import grade_all
-    from ._grading._examine import Rules
+    """Mark exercise notebooks. This runs the code in them, in a sandbox."""
+    from ._running._launcher import Launcher
+    from ._running._limits import Limits
 
-    grade_all(paths, Rules(seed, timeout, Confinement(memory, isolate)), csv, feedback, jobs)
+    with closing(Launcher()) as launcher:  # it warms up while the grader is imported
+        from ._grading._batch import Options, grade_all
+        from ._grading._reading import find_set
+        from ._grading._result import Rules
+
+        rules = Rules(seed, Limits(timeout, memory), None if due is None else find_set(due))
+        grade_all(paths, rules, Options(csv, feedback, roster, layout, jobs, isolate), launcher)
 
 
 @app.command()

@@ -47,6 +47,14 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
+def grader_version() -> str:
+    """A hash of all the code that a mark depends on, apart from the learner's and the library's."""
+    here = Path(__file__).resolve().parent
+    folders = (here.parent / "checks", here / "_grading", here / "_running")
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
 def _extras(cell: dict[str, Any]) -> list[Any]:
     metadata = {
         key: value

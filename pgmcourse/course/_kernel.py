@@ -1,16 +1,17 @@
-"""The one launcher. Every kernel that a command starts comes from here, so limits belong here too."""
+"""Jupyter kernels for an author's own notebooks, as `slides` and `refresh` run them."""
 
 import asyncio
 import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
 import nbformat
+import psutil
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -18,29 +19,26 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from ._confinement import FAMILY_VARIABLE, Confinement, end_family, memory_of
 from ._errors import CourseError
+from ._family import FAMILY_VARIABLE, end_family
 
 _STARTUP_SECONDS = 120
 _AUTHOR_CELL_SECONDS = 600
-_MEMORY_WATCH_SECONDS = 0.1
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 class KernelLost(Exception):
-    """The code ran out of time or memory, or killed its kernel. Nothing more can run there."""
+    """The code ran out of time, or killed its kernel. Nothing more can run there."""
 
 
 class _ThisPython(AsyncKernelManager):
     """Starts the interpreter that runs the command, whatever kernels the machine or the notebook name."""
 
-    wrapper: Sequence[str] = ()
-
     @property
     def kernel_spec(self) -> KernelSpec:
-        start = [*self.wrapper, sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        start = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
         return KernelSpec(argv=[*start, "--HistoryManager.enabled=False"], language="python")
 
 
@@ -51,10 +49,8 @@ class _Client(NotebookClient):
     signals an arrival once, and a send can use the signal up, so the wait would never end.
     """
 
-    def __init__(self, manager: AsyncKernelManager, *, errors_only: bool) -> None:
+    def __init__(self, manager: AsyncKernelManager) -> None:
         super().__init__(nbformat.v4.new_notebook(), km=manager, allow_errors=True, record_timing=False)
-        # With errors only, a cell that prints without end cannot fill our memory.
-        self._errors_only = errors_only
         self._held: list[dict[str, Any]] = []
 
     async def run(self, cell: NotebookNode) -> None:
@@ -67,7 +63,7 @@ class _Client(NotebookClient):
     def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> None:
         if msg["msg_type"] == "status":
             super().process_message(msg, cell, cell_index)
-        elif msg["msg_type"] == "error" or not self._errors_only:
+        else:
             self._held.append(msg)
 
 
@@ -75,14 +71,7 @@ class Kernel:
     """A running kernel."""
 
     def __init__(self, client: _Client) -> None:
-        self._client, self._cause_of_death = client, "killed the kernel"
-
-    async def watch_memory(self, pid: int, mark: str, limit_gb: float) -> None:
-        """Kill the kernel once it holds too much. An allocation that merely failed could leave it full."""
-        while memory_of(pid) <= limit_gb:
-            await asyncio.sleep(_MEMORY_WATCH_SECONDS)
-        self._cause_of_death = f"used more than {limit_gb:g} GB of memory"
-        end_family(pid, mark)
+        self._client = client
 
     async def run(self, source: str, timeout: float) -> list[NotebookNode]:
         """Run code and return its outputs, among them its error if it raised one."""
@@ -95,7 +84,7 @@ class Kernel:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise asyncio.CancelledError from None
             raise KernelLost(
-                f"ran for more than {timeout:g} s" if clock.expired() else self._cause_of_death
+                f"ran for more than {timeout:g} s" if clock.expired() else "killed the kernel"
             ) from None
         return cell.outputs
 
@@ -122,28 +111,20 @@ def error_in(outputs: list[NotebookNode]) -> str | None:
 
 
 @asynccontextmanager
-async def launch(
-    folder: Path, *, environment: Mapping[str, str] | None = None, confinement: Confinement | None = None
-) -> AsyncIterator[Kernel]:
-    """A fresh kernel that works in `folder`. On leaving, it is killed with the processes that it started.
-
-    A confined kernel is for code that we do not trust, and keeps no output but errors.
-    """
+async def launch(folder: Path, *, environment: Mapping[str, str] | None = None) -> AsyncIterator[Kernel]:
+    """A fresh kernel that works in `folder`. On leaving, it is killed with the processes that it started."""
     with tempfile.TemporaryDirectory(prefix="pgm-kernel-", ignore_cleanup_errors=True) as private:
         manager = _ThisPython(connection_file=str(Path(private, "connection.json")))
-        if confinement and confinement.isolate:  # with no network, it talks through socket files
-            manager.wrapper = confinement.wrapper(folder, Path(private))
-            manager.transport, manager.ip = "ipc", str(Path(private, "socket"))
-        client = _Client(manager, errors_only=confinement is not None)
+        client = _Client(manager)
         # An IPython folder of its own keeps the user's start-up files from changing the results.
         settings = {"IPYTHONDIR": private, "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
         settings |= {"PGMCOURSE_QUIET": "1", FAMILY_VARIABLE: private}
-        base = confinement.environment(Path(private)) if confinement else os.environ
-        variables, pid, watch = {**base, **settings, **(environment or {})}, None, None
+        variables, process = {**os.environ, **settings, **(environment or {})}, None
         try:
             silent = subprocess.DEVNULL
             await manager.start_kernel(cwd=str(folder), env=variables, stdout=silent, stderr=silent)
-            pid = (await manager.provisioner.get_provisioner_info())["pid"] if manager.provisioner else None
+            if manager.provisioner:
+                process = psutil.Process((await manager.provisioner.get_provisioner_info())["pid"])
             client.kc = manager.client()
             client.kc.start_channels(hb=False)
             try:
@@ -151,15 +132,10 @@ async def launch(
             except RuntimeError as error:
                 raise CourseError(f"could not start a Python kernel: {error}") from None
             client.kc.allow_stdin = False
-            kernel = Kernel(client)
-            if confinement and pid:
-                watch = asyncio.create_task(kernel.watch_memory(pid, private, confinement.memory_gb))
-            yield kernel
+            yield Kernel(client)
         finally:
-            if watch:
-                watch.cancel()
-            if pid:
-                end_family(pid, private)
+            if process:
+                end_family(process, private)
             if client.kc is not None:
                 client.kc.stop_channels()
             if manager.has_kernel:

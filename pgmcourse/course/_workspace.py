@@ -10,6 +10,7 @@ from .._writing import write_whole
 from ._content import content_root, notebooks_in
 from ._errors import CourseError
 from ._fingerprint import Fingerprint, fingerprint
+from ._ownership import signature
 
 MANIFEST = ".pgmcourse.json"
 START_PAGE = "lectures/00_start_here.ipynb"
@@ -39,6 +40,15 @@ def workspace_around(folder: Path) -> Path | None:
     """The workspace that `folder` is, or lies in."""
     place = folder.resolve()
     return next((each for each in (place, *place.parents) if (each / MANIFEST).is_file()), None)
+
+
+def is_own(workspace: Path) -> bool:
+    """Whether this user ran `init` on it, here."""
+    try:
+        owner = json.loads((workspace / MANIFEST).read_bytes())["owner"]
+    except (OSError, KeyError, TypeError, ValueError):
+        return False
+    return bool(owner) and owner == signature(workspace)
 
 
 def init_workspace(folder: Path, source: Path | None = None, *, newer: bool = False) -> Changes:
@@ -134,6 +144,7 @@ def _write_manifest(folder: Path, recorded: dict[str, Fingerprint]) -> None:
     manifest = {
         "format": _FORMAT,
         "pgmcourse": __version__,
+        "owner": signature(folder),
         "files": {name: recorded[name].text for name in sorted(recorded)},
         "extras": {name: recorded[name].extras for name in sorted(recorded)},
     }

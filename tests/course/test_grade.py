@@ -17,6 +17,7 @@ from classes import (
     WRONG,
     answered,
     first_answer,
+    results_of,
     rows_in,
 )
 from nbformat.v4 import new_output
@@ -60,17 +61,11 @@ def untidy():
     return [*map(code, extra), stored, *cells, code(first_answer(read(BLANK).cells).source)]
 
 
-def build_class(folder, pid_file):
+def build_class(folder):
     for student, (body, _) in FIRST_ANSWERS.items():
         write(folder / f"{student}.ipynb", answered(body))
-    spawn = (
-        "import subprocess, sys, pathlib\n"
-        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'],"
-        " start_new_session=True)\n"
-        f"with open({str(pid_file)!r}, 'a') as file: print(child.pid, file=file)\n"
-        "pathlib.Path('litter.txt').write_text('x'); globals = None"
-    )
-    reckless = [code(spawn), code(STUBBORN_LOOP), code("import os; os._exit(1)"), code("exit()")]
+    litter = "open('litter.txt', 'w').write('x'); globals = None"
+    reckless = [code(litter), code(STUBBORN_LOOP), code("import os; os._exit(1)"), code("exit()")]
     write(folder / "reckless.ipynb", answered(RIGHT, *reckless))
     write(folder / "forged.ipynb", forged())
     write(folder / "untidy.ipynb", untidy())
@@ -99,10 +94,10 @@ def contents(folder):
 
 class Graded:
     def __init__(self, home):
-        self.home, self.folder, self.pid_file = home, home / "class", home / "pid"
-        build_class(self.folder, self.pid_file)
+        self.home, self.folder = home, home / "class"
+        build_class(self.folder)
         self.before = contents(self.folder)
-        limits = ["--timeout", 15, "--memory", 1]
+        limits = ["--timeout", 5, "--memory", 1]
         self.run = pgmcourse(
             "grade", "class", "--csv", "grades.csv", "--feedback", "pages", *limits, cwd=home
         )
@@ -136,12 +131,20 @@ def test_a_bad_answer_costs_only_its_own_task(graded, student):
 def test_bad_cells_outside_the_answers_cost_nothing(graded):
     row = graded.rows["reckless"]
     assert row["score"] == str(FULL)
-    assert "cell 2 ran for more than 15 s and was left out | cell 3 killed the kernel" in row["note"]
+    assert "cell 2 ran for more than 5 s and was left out | cell 3 killed the kernel" in row["note"]
 
 
-def test_no_process_is_left_behind(graded):
-    pids = [int(pid) for pid in graded.pid_file.read_text(encoding="utf-8").split()]
-    assert len(pids) == 3  # one for each kernel that the notebook used up
+def test_without_the_sandbox_no_process_is_left_behind(launcher, tmp_path):
+    spawn = (
+        "import subprocess, sys\n"
+        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(600)'],"
+        " start_new_session=True)\n"
+        f"with open({str(tmp_path / 'pids')!r}, 'a') as file: print(child.pid, file=file)"
+    )
+    cells = answered(RIGHT, code(spawn), code("import os; os._exit(1)"))
+    results_of(write(tmp_path / "a.ipynb", cells), launcher, isolate=False)
+    pids = [int(pid) for pid in (tmp_path / "pids").read_text(encoding="utf-8").split()]
+    assert len(pids) == 2  # one for each runner that the notebook used up
     assert all(not psutil.pid_exists(p) or psutil.Process(p).status() == psutil.STATUS_ZOMBIE for p in pids)
 
 

@@ -1,15 +1,10 @@
-"""The files that a grading run leaves: under awkward names, with another seed, and after Ctrl-C."""
+"""The files that a grading run leaves: under awkward names, and with another seed."""
 
-import signal
-import subprocess
-import sys
-import time
 import zipfile
 
-import psutil
 import pytest
 from bs4 import BeautifulSoup
-from classes import FULL, RIGHT, SOLUTION, WRONG, answered, grades, rows_in
+from classes import FULL, RIGHT, SOLUTION, WRONG, answered, grades
 from support import code, pgmcourse, write
 
 
@@ -39,7 +34,7 @@ def test_a_platforms_zip_becomes_a_csv_and_pages_in_which_names_stay_text(tmp_pa
 def test_a_csv_that_cannot_be_written_stops_the_run_before_any_grading(tmp_path, target):
     ran = tmp_path / "ran"
     write(tmp_path / "class" / "ann.ipynb", answered(RIGHT, code(f"open({str(ran)!r}, 'w')")))
-    run = pgmcourse("grade", "class", "--csv", target, cwd=tmp_path)
+    run = pgmcourse("grade", "class", "--csv", target, "--no-isolate", cwd=tmp_path)
     assert (run.returncode, run.stderr.count("\n"), ran.exists()) == (1, 1, False)
 
 
@@ -51,38 +46,9 @@ def test_the_seed_chooses_the_inputs(tmp_path):
 
     def inputs_and_rows(seed):
         log.write_bytes(b"")
-        rows = grades(tmp_path, "--seed", seed)
+        rows = grades(tmp_path, "--seed", seed, "--no-isolate")
         return log.read_bytes(), rows
 
     first = inputs_and_rows(1)
     assert inputs_and_rows(1) == first
     assert inputs_and_rows(2)[0] != first[0]
-
-
-@pytest.mark.grader
-@pytest.mark.skipif(sys.platform == "win32", reason="one process cannot press Ctrl-C for another")
-@pytest.mark.parametrize("earlier", [None, b"an earlier, whole report"])
-def test_ctrl_c_keeps_the_finished_rows_and_an_earlier_report(tmp_path, earlier):
-    started = tmp_path / "started"
-    wait = (
-        f"import os, time; print(os.getpid(), file=open({str(started)!r}, 'w'), flush=True); time.sleep(600)"
-    )
-    for name, cells in {"a": [], "b": [code(wait)], "c": []}.items():
-        write(tmp_path / "class" / f"{name}.ipynb", answered(RIGHT, *cells))
-    if earlier:
-        (tmp_path / "grades.csv").write_bytes(earlier)
-    options = ["class", "--csv", "grades.csv", "--jobs", "1", "--timeout", "600"]
-    command = [sys.executable, "-m", "pgmcourse", "grade", *options]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, encoding="utf-8") as run:
-        while run.poll() is None and not (started.exists() and started.read_bytes().endswith(b"\n")):
-            time.sleep(0.1)
-        run.send_signal(signal.SIGTERM if earlier else signal.SIGINT)
-        assert "stopped with 2 of 3 files not graded" in run.communicate(timeout=120)[1]
-    assert run.returncode == 130
-    rows = rows_in(tmp_path / ("grades.partial.csv" if earlier else "grades.csv"))
-    assert [(row["status"], row["score"]) for row in rows] == [("graded", str(FULL))] + [
-        ("interrupted", "")
-    ] * 2
-    assert not psutil.pid_exists(int(started.read_bytes()))
-    if earlier:
-        assert (tmp_path / "grades.csv").read_bytes() == earlier

@@ -90,7 +90,7 @@ def test_marks_in_format_1_are_read(workspace):
     (workspace / MARKS_FILE).parent.mkdir()
     shutil.copy(ROOT / "tests/released/progress-1.json", workspace / MARKS_FILE)
     marks = read_marks(workspace)[THIRD]
-    assert (marks.exercise, marks.score) == (EXERCISES[2].stem, 1)
+    assert (marks.exercise, marks.tasks["03.bernoulli_mle"].score) == (EXERCISES[2].stem, 1)
     assert marks.tasks["03.poisson_rate"].status == "untried"
 
 

@@ -4,11 +4,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from classes import results_of
 from support import SOLUTIONS
 
-from pgmcourse.course._grading._examine import Rules, grade
-from pgmcourse.course._grading._submissions import find_submissions
-from pgmcourse.course._kernel import for_each
 from pgmcourse.course._workspace import init_workspace
 from pgmcourse.io import read_network
 
@@ -23,9 +21,9 @@ def test_every_set_has_a_frozen_answer():
 
 @pytest.mark.grader
 @pytest.mark.parametrize("answered", ANSWERED, ids=lambda path: path.stem)
-def test_an_answered_set_keeps_its_full_marks(answered, tmp_path):
+def test_an_answered_set_keeps_its_full_marks(answered, launcher, tmp_path):
     (tmp_path / answered.name).write_bytes(answered.read_bytes())
-    [result] = for_each(lambda each: grade(each, Rules(seed=7, timeout=120)), find_submissions([tmp_path]))
+    [result] = results_of(tmp_path, launcher)
     assert (result.exercise, result.notes, result.score) == (answered.stem, [], result.max_score)
 
 

@@ -1,112 +1,25 @@
 """Run one notebook, call its answers, and reach a verdict on each in this process."""
 
-import asyncio
-import json
-import os
-import tempfile
-import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+import threading
+from collections import Counter, defaultdict
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
-from typing import Any, TypeVar
 
-from ...checks._attempt import Outcome, answer_request
+from ...checks._attempt import Outcome
 from ...checks._catalogue import tasks_of
-from ...checks._self_check import GRADING_VARIABLE
+from ...checks._plain import decode
 from ...checks._task import Task
 from ...checks._verdict import Key, Verdict, judge_by
-from .._confinement import Confinement
-from .._files import NotANotebook, parse_notebook, require_notebook_size
-from .._kernel import Kernel, KernelLost, error_in, launch
-from ._entries import Entry
-from ._reading import Script, definitions_in, released_cells
-from ._submissions import Submission
+from .._running._launcher import Launcher, RunnerFailed
+from .._running._session import Lost, Session
+from ._reading import Script, definitions_in, modules_in, rebinds_after, released_cells
+from ._result import Marking, Rules
 
-_MAX_REPLY_BYTES = 50_000_000
-_WARM_UP_SECONDS = 300
+_IMPORT_SECONDS = 300
 _TIMEOUTS_FOR_ALL_CELLS = 10
-# Output is never read, and an endless stream of it would swamp the connection. `exit()` would end the kernel
-# only later, during an innocent cell. A `!pip install` left over from Colab would change the grader's Python.
-_WARM_UP = """
-import os, sys
-sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")
-exit = quit = sys.exit
-get_ipython().system = get_ipython().display_pub.publish = lambda *_, **__: None
-get_ipython().ast_node_interactivity = "none"
-del os, sys
-import pgmcourse.checks as _
-"""
-# Slow work is done beside the event loop, which must go on keeping the other notebooks' time and memory.
-_DESK = ThreadPoolExecutor(max_workers=1)
-
-Value = TypeVar("Value")
-
-
-@dataclass(frozen=True)
-class Rules:
-    seed: int = 0
-    timeout: float = 30
-    confinement: Confinement = field(default_factory=Confinement)
-
-
-@dataclass(frozen=True)
-class Result:
-    """What became of one file. One that was not graded has no verdicts. `answers` is code, by task id."""
-
-    submission: Submission
-    status: str
-    exercise: str = ""
-    verdicts: list[Verdict] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    answers: dict[str, str] = field(default_factory=dict)
-    stopped: dict[str, str] = field(default_factory=dict)  # by task id, as in "ran for more than 30 s"
-
-    @property
-    def score(self) -> int:
-        return sum(verdict.score for verdict in self.verdicts)
-
-    @property
-    def max_score(self) -> int:
-        return sum(verdict.task.points for verdict in self.verdicts)
-
-
-def ungraded(submission: Submission, status: str, reason: str) -> Result:
-    return Result(submission, status, notes=[f"{submission.entry.path.name}: {reason}"])
-
-
-async def grade(submission: Submission, rules: Rules) -> Result:
-    if submission.entry.refusal:
-        return ungraded(submission, "refused", submission.entry.refusal)
-    try:
-        script = await _at_desk(_read, submission.entry)
-    except NotANotebook as error:
-        return ungraded(submission, "not a notebook", error.reason)
-    except OSError as error:
-        return ungraded(submission, "unreadable", str(error.strerror))
-    if (exercise := await _at_desk(script.exercise)) is None:
-        return ungraded(submission, "not an exercise", "the notebook holds none of the course's tasks")
-    examination = await _at_desk(_Examination, script, exercise, rules)
-    await examination.run()
-    notes = await _at_desk(examination.notes)
-    tasks = tasks_of(exercise)
-    answers = {
-        task.id: examination.cells[n]
-        for task in tasks
-        for n in script.answer_cells(task)
-        if n in examination.cells
-    }
-    return Result(submission, "graded", exercise, examination.verdicts, notes, answers)
-
-
-async def _at_desk(work: Callable[..., Value], *arguments: Any) -> Value:
-    return await asyncio.get_running_loop().run_in_executor(_DESK, work, *arguments)
-
-
-def _read(entry: Entry) -> Script:
-    require_notebook_size(entry.path, entry.size)
-    return Script.of(parse_notebook(entry.path, entry.read())["cells"])
+_END = 0  # in place of a cell's number
+# Reading and judging change the warning filters, which all threads share.
+DESK = threading.Lock()
 
 
 @cache
@@ -114,36 +27,146 @@ def _key(task: Task, seed: int | None) -> Key:
     return Key(task, task.cases(seed))
 
 
-class _Examination:
-    """Each time that a kernel is lost, the cell or task to blame is set aside and the rest is replayed."""
+class Examination:
+    """An answer is tried wherever the notebook checks it, and at the end. Being right once is enough.
 
-    def __init__(self, script: Script, exercise: str, rules: Rules) -> None:
-        self._script, self._tasks, self._rules = script, tasks_of(exercise), rules
-        self._imports = released_cells(exercise)[:1]
-        self.cells = script.cells_to_run(exercise)
-        self._losses = dict.fromkeys(self.cells, 0)  # after one, a cell is cut to its definitions
-        self._seconds_left = _TIMEOUTS_FOR_ALL_CELLS * rules.timeout
+    Each time that a runner is lost, the cell or answer to blame is set aside and the rest is replayed.
+    """
+
+    def __init__(self, script: Script, exercises: list[str], rules: Rules) -> None:
+        self._script, self._exercises, self._rules = script, exercises, rules
+        self._tasks = {task.id: task for name in exercises for task in tasks_of(name)}
+        self._imports = [source for name in exercises for source in released_cells(name)[:1]]
+        self._preload = [*modules_in(self._imports), *(g for t in self._tasks.values() for g in t.giveaways)]
+        self._cells = script.cells_to_run(exercises)
+        self._losses: Counter[int] = Counter()  # after one, a cell is cut to its definitions
+        self._for_all_cells = _TIMEOUTS_FOR_ALL_CELLS * rules.limits.seconds
+        self._seconds_in_cells = self._seconds_in_checks = 0.0
         self._problems: dict[int, str] = {}
-        self.verdicts: list[Verdict] = []
+        self._tried: set[tuple[str, str, int]] = set()
+        self._judged: dict[str, tuple[list[Outcome], Verdict]] = {}
+        self._verdicts: defaultdict[str, list[Verdict]] = defaultdict(list)
+        self._stops: dict[str, tuple[int, str, Verdict]] = {}
 
-    async def run(self) -> None:
-        while len(self.verdicts) < len(self._tasks):
-            with tempfile.TemporaryDirectory(prefix="pgm-grade-", ignore_cleanup_errors=True) as scratch:
-                folder, grading = Path(scratch), {GRADING_VARIABLE: "1"}
-                async with launch(folder, environment=grading, confinement=self._rules.confinement) as kernel:
-                    # The set's own imports are paid for off the clock, and survive any edit of their cell.
-                    for source in (_WARM_UP, *self._imports):
-                        if error := error_in(await kernel.run(source, _WARM_UP_SECONDS)):
-                            raise KernelLost(f"raised {error} before any of the student's code had run")
-                    if await self._run_cells(kernel):
-                        await self._run_tasks(kernel, folder)
+    def run(self, launcher: Launcher) -> list[Marking]:
+        while True:
+            with launcher.session(self._rules.limits, self._preload) as session:
+                self._import(session)
+                try:
+                    self._run_cells(session)
+                    self._try_last_answers(session)
+                    break
+                except Lost:
+                    launcher.require_working()
+        with DESK:
+            return [self._marking(name) for name in self._exercises]
 
-    def notes(self) -> list[str]:
+    def _import(self, session: Session) -> None:
+        """The set's own imports are paid for off the clock, and survive any edit of their cell."""
+        for source in self._imports:
+            try:
+                problem = (error := session.run(source, _IMPORT_SECONDS)[0]) and f"raised {error}"
+            except Lost as lost:
+                problem = str(lost)
+            if problem:
+                raise RunnerFailed(f"the set's own imports {problem}")
+
+    def _run_cells(self, session: Session) -> None:
+        for number in self._cells:
+            if self._seconds_in_cells > self._for_all_cells and not self._losses[number]:
+                self._losses[number] = 1
+                self._problems[number] = "was cut to its definitions: the notebook had used all its time"
+            if self._losses[number] > 1 or self._seconds_in_cells > 2 * self._for_all_cells:
+                continue
+            for task_id in self._run_cell(session, number):
+                is_open = task_id in self._tasks and task_id not in self._stops
+                if is_open and self._seconds_in_checks < self._for_all_cells:
+                    self._try(session, self._tasks[task_id], task_id, number)
+
+    def _run_cell(self, session: Session, number: int) -> list[str]:
+        source, seconds = self._cells[number], self._rules.limits.seconds
+        try:
+            with DESK:
+                source = definitions_in(source) if self._losses[number] else source
+            error, checked = session.run(source, seconds)
+        except Lost as lost:
+            self._losses[number] += 1
+            self._problems[number] = f"{lost} and was left out"
+            self._seconds_in_cells += seconds  # a quick death also costs a replay
+            raise
+        self._seconds_in_cells += session.seconds
+        if error and error != "NotImplementedError:" and not self._script.only_checks(number):
+            asked = error.startswith("InputAskedFor")
+            problem = "asked for input, and the grader types nothing" if asked else f"raised {error}"
+            self._problems.setdefault(number, problem)
+        return checked
+
+    def _try_last_answers(self, session: Session) -> None:
+        for task in self._tasks.values():
+            with DESK:
+                stop = self._stops.get(task.id)
+                would_stop_again = stop and (stop[0] == _END or not rebinds_after(stop[0], self._cells))
+            for name in [] if would_stop_again else self._script.names_of(task):
+                self._try(session, task, name, _END)
+
+    def _try(self, session: Session, task: Task, name: str, place: int) -> None:
+        if (task.id, name, place) in self._tried or any(v.score for v in self._verdicts[task.id]):
+            return
+        self._tried.add((task.id, name, place))
+        with DESK:
+            key = _key(task, self._rules.seed)
+        outcomes = []
+        try:
+            for outcome in session.call(name, key.encoded, task.giveaways, self._rules.limits.seconds):
+                outcomes.append(outcome)
+        except Lost as lost:
+            running = min(len(outcomes), len(key.cases) - 1)
+            with DESK:
+                expected = decode(key.solved[running].detail)
+            verdict = Verdict(task, "crashed", f"It {lost}.", key.cases[running], expected)
+            self._verdicts[task.id].append(verdict)
+            self._stops[task.id] = place, str(lost), verdict
+            raise
+        self._seconds_in_checks += session.seconds
+        if called := [outcome for outcome in outcomes if outcome]:
+            with DESK:
+                self._verdicts[task.id].append(self._judge(key, called))
+
+    def _judge(self, key: Key, outcomes: list[Outcome]) -> Verdict:
+        before, verdict = self._judged.get(key.task.id, ([], None))
+        if verdict is None or before != outcomes:
+            try:
+                verdict = judge_by(key, outcomes)
+            except (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
+                verdict = Verdict(key.task, "crashed", "It gave no result that could be read.")
+            self._judged[key.task.id] = outcomes, verdict
+        return verdict
+
+    def _marking(self, exercise: str) -> Marking:
+        tasks = tasks_of(exercise)
+        verdicts = [self._final_verdict(task) for task in tasks]
         notes = [f"cell {number} {problem}" for number, problem in sorted(self._problems.items())]
-        for verdict in self.verdicts:
-            if verdict.status != "right":
-                notes += self._about_lost(verdict)
-        return [*notes, *self._script.oddities(self._tasks)]
+        notes += [note for verdict in verdicts if not verdict.score for note in self._about_lost(verdict)]
+        answers = {
+            task.id: self._cells[n]
+            for task in tasks
+            for n in self._script.answer_cells(task)
+            if n in self._cells
+        }
+        stopped = {
+            id_: why for id_, (_, why, stop) in self._stops.items() if any(v is stop for v in verdicts)
+        }
+        return Marking(exercise, verdicts, [*notes, *self._script.oddities(tasks)], answers, stopped)
+
+    def _final_verdict(self, task: Task) -> Verdict:
+        """The right one, or else the last that tells of an attempt."""
+        if verdicts := self._verdicts[task.id]:
+            return max(reversed(verdicts), key=lambda each: (each.score, each.status != "untried"))
+        undefined = Verdict(task, "crashed", f"No code cell defines a function called {task.name}.")
+        for number in self._script.answer_cells(task):
+            if number in self._problems:
+                return replace(undefined, remark=f"Its cell, number {number}, {self._problems[number]}.")
+        return undefined
 
     def _about_lost(self, verdict: Verdict) -> list[str]:
         task = verdict.task
@@ -156,71 +179,3 @@ class _Examination:
         elif self._script.shows_a_pass(task):
             notes.append(f"a stored output shows {task.name} passing, but stored outputs earn nothing")
         return notes
-
-    async def _run_cells(self, kernel: Kernel) -> bool:
-        """Run the notebook from the top, and say whether the kernel survived."""
-        for number, source in self.cells.items():
-            if self._seconds_left < 0 and not self._losses[number]:
-                self._losses[number] = 1
-                self._problems[number] = "was cut to its definitions: the notebook had used all its time"
-            if (
-                self._losses[number] > 1
-                or self._seconds_left < -_TIMEOUTS_FOR_ALL_CELLS * self._rules.timeout
-            ):
-                continue
-            started = time.monotonic()
-            try:
-                await self._run_cell(kernel, number, source)
-            except KernelLost as lost:
-                self._losses[number] += 1
-                self._problems[number] = f"{lost} and was left out"
-                self._seconds_left -= self._rules.timeout  # a quick death also costs a new kernel
-                return False
-            self._seconds_left -= time.monotonic() - started
-        return True
-
-    async def _run_cell(self, kernel: Kernel, number: int, source: str) -> None:
-        """An error or a loss should not cost the definitions that share its cell."""
-        if not (was_lost := bool(self._losses[number])):
-            if not (error := error_in(await kernel.run(source, self._rules.timeout))):
-                return
-            if error.startswith("StdinNotImplementedError"):
-                self._problems[number] = "asked for input, and the grader types nothing"
-            elif error != "NotImplementedError:":
-                self._problems[number] = f"raised {error}"
-        each = await _at_desk(lambda: definitions_in(source, constants=was_lost))
-        await kernel.run(f"for _ in {each!r}: get_ipython().run_cell(_, silent=True)", self._rules.timeout)
-
-    async def _run_tasks(self, kernel: Kernel, scratch: Path) -> None:
-        for task in self._tasks[len(self.verdicts) :]:
-            try:
-                self.verdicts.append(await self._examine(task, kernel, scratch))
-            except KernelLost as lost:
-                self.verdicts.append(Verdict(task, "crashed", f"It {lost}."))
-                return
-
-    async def _examine(self, task: Task, kernel: Kernel, scratch: Path) -> Verdict:
-        key, reply = await _at_desk(_key, task, self._rules.seed), scratch / f".{task.id}.json"
-        request = json.dumps({"name": task.name, "cases": key.encoded, "giveaways": list(task.giveaways)})
-        # The notebook may have rebound any ordinary name, `globals` among them.
-        serve = f"__import__({answer_request.__module__!r}, fromlist=['*']).{answer_request.__name__}"
-        call = f"{serve}((lambda: 0).__globals__, {request!r}, {str(reply)!r})"
-        error = error_in(await kernel.run(call, self._rules.timeout))
-        try:
-            outcomes = await _at_desk(_outcomes_in, reply)
-            return await _at_desk(judge_by, key, outcomes) if outcomes else self._undefined(task)
-        except (OSError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
-            return Verdict(task, "crashed", f"It gave no result that could be read. {error or ''}".strip())
-
-    def _undefined(self, task: Task) -> Verdict:
-        for number in self._script.answer_cells(task):
-            if number in self._problems:
-                return Verdict(task, "crashed", f"Its cell, number {number}, {self._problems[number]}.")
-        return Verdict(task, "crashed", f"No code cell defines a function called {task.name}.")
-
-
-def _outcomes_in(reply: Path) -> list[Outcome]:
-    """The student's code could have put a link or a pipe here, so neither is followed or waited for."""
-    wary = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
-    with open(reply, "rb", opener=lambda path, flags: os.open(path, flags | wary)) as file:
-        return [Outcome(*outcome) for outcome in json.loads(file.read(_MAX_REPLY_BYTES))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...checks._task import Task
 from ...checks._verdict import Verdict
-from ._examine import Result
+from ._result import Result
 from ._submissions import Student
 
 _MAX_NOTES = 40

@@ -11,9 +11,9 @@ from ... import __version__
 from ..._writing import write_whole
 from ...checks._feedback import feedback
 from ...checks._verdict import Verdict
-from ._examine import Result, Rules
 from ._gradebook import by_exercise, notes_of, one_line, task_totals
 from ._report import headline
+from ._result import Result, Rules
 from ._submissions import Student
 
 _OURS = b'<meta name="generator" content="pgmcourse grade">'

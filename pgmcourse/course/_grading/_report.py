@@ -5,8 +5,8 @@ import io
 import statistics
 from collections.abc import Sequence
 
-from ._examine import Result
 from ._gradebook import by_exercise, one_line, remarks, task_totals
+from ._result import Result
 
 _COLUMNS = ("student", "exercise", "score", "max_score", "status", "note", "file", "student_id")
 _FORMULA_STARTS = ("=", "+", "-", "@")

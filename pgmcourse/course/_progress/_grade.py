@@ -1,38 +1,42 @@
 """Grade the notebooks of a workspace that have changed."""
 
+from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from ._marks import Marks, TaskMark, begun_notebooks, read_marks, write_marks
+
+_JOBS = 2  # a class server has many cores, and many learners
 
 
 def grade_changed(workspace: Path, *, again: bool = False) -> list[str]:
     """Store fresh marks as each notebook is done, and return the notebooks that were graded."""
     begun = begun_notebooks(workspace)
     marks = {name: each for name, each in read_marks(workspace).items() if name in begun}
-    changed = [name for name in begun if again or name not in marks or marks[name].version != begun[name]]
-    if not changed:
-        return []
-    from .._kernel import for_each  # the grader takes a second to import
-
-    async def grade_one(name: str) -> None:
-        marks[name] = await _marks_of(workspace / name, begun[name])
+    changed = {n: begun[n] for n in begun if again or n not in marks or marks[n].version != begun[n]}
+    for name, fresh in _fresh_marks(workspace, changed) if changed else ():
+        marks[name] = fresh
         write_marks(workspace, marks)
-
-    for_each(grade_one, changed, jobs=2)  # a class server has many cores, and many learners
-    return changed
+    return list(changed)
 
 
-async def _marks_of(path: Path, version: str) -> Marks:
-    from ...checks._feedback import feedback
-    from .._errors import CourseError
-    from .._grading._examine import Rules, grade
-    from .._grading._submissions import find_submissions
-    from .._kernel import KernelLost
+def _fresh_marks(workspace: Path, versions: dict[str, str]) -> Iterator[tuple[str, Marks]]:
+    from .._running._launcher import Launcher
 
-    try:
-        [submission] = find_submissions([path])
-        result = await grade(submission, Rules())
-    except (CourseError, KernelLost, OSError) as error:
-        return Marks("", notes=[f"{path.name}: the grader failed: {error}"])
-    tasks = {each.task.id: TaskMark(each.status, each.score, feedback(each)) for each in result.verdicts}
-    return Marks(version, result.exercise, tasks, result.notes)
+    with closing(Launcher()) as launcher:  # it warms up while the grader is imported
+        from ...checks._feedback import feedback
+        from .._grading._grader import grade_each
+        from .._grading._result import Rules
+        from .._grading._safety import use_sandbox
+        from .._grading._submissions import find_submissions
+        from .._running._limits import Limits
+
+        names = list(versions)
+        rules = Rules(limits=Limits(isolate=use_sandbox(launcher, None, [workspace], [])))
+        submissions = [find_submissions([workspace / name])[0] for name in names]
+        for position, results in grade_each(submissions, rules, launcher, _JOBS):
+            first = results[0]
+            version = "" if first.status == "not graded" else versions[names[position]]
+            verdicts = [verdict for result in results for verdict in result.verdicts]
+            tasks = {each.task.id: TaskMark(each.status, each.score, feedback(each)) for each in verdicts}
+            yield names[position], Marks(version, first.exercise, tasks, first.notes)

@@ -1,6 +1,5 @@
 """The marks that were last given to a workspace's notebooks, and which notebooks have changed since."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -8,12 +7,11 @@ from pathlib import Path
 from ..._writing import write_whole
 from .._content import content_root, notebooks_in
 from .._files import NotANotebook, read_notebook_json
-from .._fingerprint import digest
+from .._fingerprint import digest, grader_version
 from .._workspace import STATE_FOLDER
 
 MARKS_FILE = f"{STATE_FOLDER}/progress.json"
 _FORMAT = 1
-_CHECKS = Path(__file__).resolve().parents[2] / "checks"
 
 
 @dataclass(frozen=True)
@@ -32,9 +30,9 @@ class Marks:
     tasks: dict[str, TaskMark] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
-    @property
-    def score(self) -> int:
-        return sum(task.score for task in self.tasks.values())
+    def on_set(self, number: str) -> list[TaskMark]:
+        """A notebook may answer several sets."""
+        return [mark for task_id, mark in self.tasks.items() if task_id[:2] == number]
 
 
 def begun_notebooks(workspace: Path) -> dict[str, str]:
@@ -43,7 +41,7 @@ def begun_notebooks(workspace: Path) -> dict[str, str]:
     The version covers the notebook's code and the checks, so it changes whenever the marks could.
     """
     blanks = {_code_digest(path) for path in notebooks_in(content_root() / "exercises")}
-    checks = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_CHECKS.rglob("*.py")))).hexdigest()
+    checks = grader_version()
     paths = [path.relative_to(workspace) for path in sorted(workspace.glob("exercises/**/*.ipynb"))]
     visible = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
     codes = {path.as_posix(): _code_digest(workspace / path) for path in visible}

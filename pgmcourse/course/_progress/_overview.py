@@ -59,9 +59,12 @@ def overview(workspace: Path) -> Overview:
     sets = []
     for blank in notebooks_in(content_root() / "exercises"):
         sets.append(exercise_set := _outline(blank))
-        saved = {n: (workspace / n).stat().st_mtime for n in marks if marks[n].exercise == blank.stem}
+        number = exercise_set.number
+        saved = {n: (workspace / n).stat().st_mtime for n in marks if marks[n].on_set(number)}
         if saved:  # as in `grade`, the better of two attempts counts
-            best = max(saved, key=lambda name: (marks[name].score, saved[name]))
+            best = max(
+                saved, key=lambda name: (sum(m.score for m in marks[name].on_set(number)), saved[name])
+            )
             _enter(marks[best], exercise_set)
             exercise_set.path = best
             exercise_set.saved = saved[best] * any(task.status != "untried" for task in exercise_set.tasks)

@@ -1,0 +1,64 @@
+"""The grader's end of one runner. Whatever comes back may have been written by the notebook's code."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from ...checks._attempt import Outcome
+from ._limits import Watch
+
+_MOST_BYTES_IN_A_STEP = 50_000_000
+_UNREADABLE = "gave no result that could be read"
+
+
+class Lost(Exception):
+    """The code broke a limit or killed its process, and nothing more can run there."""
+
+
+class Session:
+    """`seconds` is what the last step took."""
+
+    def __init__(self, requests: IO[bytes], replies: IO[bytes], watch: Watch, scratch: Path) -> None:
+        self._requests, self._replies, self._watch = requests, replies, watch
+        self._scratch = json.dumps(str(scratch))[1:-1].encode()
+        self.seconds = 0.0
+
+    def run(self, source: str, seconds: float) -> tuple[str | None, list[str]]:
+        """Run a cell. Return its first error, and the ids of the tasks that it checked."""
+        match list(self._ask({"source": source}, 1, seconds)):
+            case [[str() | None as error, list(checked)]]:
+                return error, list(map(str, checked))
+        raise Lost(_UNREADABLE)
+
+    def call(
+        self, name: str, cases: Sequence[Any], giveaways: Sequence[str], seconds: float
+    ) -> Iterator[Outcome | None]:
+        """Call a function on each case in turn. None stands for a function that is not there."""
+        request = {"name": name, "cases": cases, "giveaways": list(giveaways)}
+        for reply in self._ask(request, len(cases), seconds):
+            if reply is not None and not (isinstance(reply, list) and len(reply) == len(Outcome._fields)):
+                raise Lost(_UNREADABLE)
+            yield None if reply is None else Outcome(*reply)
+
+    def _ask(self, request: dict[str, Any], n_replies: int, seconds: float) -> Iterator[Any]:
+        self._watch.begin_step(seconds)
+        with suppress(OSError):  # the missing reply will tell
+            self._requests.write(json.dumps(request).encode() + b"\n")
+            self._requests.flush()
+        room = _MOST_BYTES_IN_A_STEP
+        for _ in range(n_replies):
+            line = b""
+            with suppress(OSError):
+                line = self._replies.readline(room)
+            room -= len(line)
+            if not line.endswith(b"\n"):
+                raise Lost(self._watch.offence or ("killed the kernel" if room else _UNREADABLE))
+            try:
+                yield json.loads(line.replace(self._scratch, b"."))
+            except (ValueError, RecursionError):
+                raise Lost(_UNREADABLE) from None
+        self.seconds = self._watch.end_step()
+        if self._watch.offence:
+            raise Lost(self._watch.offence)
