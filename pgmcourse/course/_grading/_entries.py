@@ -5,6 +5,7 @@ import re
 import unicodedata
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from pathlib import Path, PurePosixPath
 from .._errors import CourseError
 from .._files import MAX_NOTEBOOK_MEGABYTES
 from .._workspace import MANIFEST
+from ._names import exercise_names
 
 MAX_ZIP_FILES, MAX_ZIP_GIGABYTES, MAX_ZIP_DEPTH = 20_000, 5, 3
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
@@ -29,6 +31,16 @@ class Entry:
     size: int
     read: Callable[[], bytes]  # raises OSError
     refusal: str = ""
+    in_workspace: bool = False
+
+    @property
+    def is_work(self) -> bool:
+        """Whether it is a notebook, or something unopened that may hold one."""
+        return self.path.suffix.lower() == ".ipynb" or bool(self.refusal)
+
+    def path_to(self, count: int) -> Path:
+        """The folder or zip that the first few `parts` lead to."""
+        return Path(*self.path.parts[: len(self.path.parts) - len(self.parts) + count])
 
 
 class _Refused(Exception):
@@ -37,6 +49,7 @@ class _Refused(Exception):
 
 def entries_in(given: Path) -> list[Entry]:
     """Every file that is not clutter. A bad zip is an error if it was named, and an entry if it was found."""
+    _archive.cache_clear()  # a zip may have changed since it was last read
     if not given.exists():
         raise CourseError(f"{given} does not exist")
     if given.is_dir():
@@ -49,6 +62,10 @@ def entries_in(given: Path) -> list[Entry]:
     else:
         return [_on_disk(given, (given.name,))]
     return _without_lectures(found)
+
+
+def is_single_file(given: Path) -> bool:
+    return not given.is_dir() and not _is_zip(given.name)
 
 
 def _in_folder(folder: Path, parts: tuple[str, ...]) -> Iterator[Entry]:
@@ -164,10 +181,23 @@ def _is_clutter(name: str) -> bool:
 def _without_lectures(entries: list[Entry]) -> list[Entry]:
     """In a workspace, only the notebooks in `exercises/` are for grading."""
     workspaces = {entry.parts[:-1] for entry in entries if entry.parts[-1] == MANIFEST}
-
-    def wanted(parts: tuple[str, ...]) -> bool:
+    workspaces |= _without_manifest(entries)
+    kept = []
+    for entry in entries:
+        parts = entry.parts
         if not any(parts[:depth] in workspaces for depth in range(len(parts))):
-            return True
-        return parts[:-2] in workspaces and parts[-2:-1] == ("exercises",) and parts[-1].endswith(".ipynb")
+            kept.append(entry)
+        elif parts[:-2] in workspaces and parts[-2:-1] == ("exercises",) and parts[-1].endswith(".ipynb"):
+            kept.append(replace(entry, in_workspace=True))
+    return kept
 
-    return [entry for entry in entries if wanted(entry.parts)]
+
+def _without_manifest(entries: list[Entry]) -> set[tuple[str, ...]]:
+    """Workspaces whose hidden files were not copied: they have the course's notebooks, and no others."""
+    folders: defaultdict[tuple[str, ...], set[str]] = defaultdict(set)
+    known = {"00_start_here", *exercise_names()}
+    for parts in (entry.parts for entry in entries if entry.is_work):
+        from_course = parts[-1].removesuffix(".ipynb") in known
+        for depth in range(len(parts)):
+            folders[parts[:depth]].add(parts[depth] if from_course and depth == len(parts) - 2 else "")
+    return {parts for parts, inside in folders.items() if inside == {"exercises", "lectures"}}

@@ -1,23 +1,20 @@
-"""Whose each file is, from the names that people and learning platforms give to files and folders."""
+"""Whose each file is: from a download's names, and a roster if there is one, to one student for each."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from ...checks._catalogue import set_names
 from .._errors import CourseError
-from ._entries import Entry, entries_in
+from ._claims import Claim, Owner, some
+from ._entries import Entry, entries_in, is_single_file
+from ._layouts import from_files, from_folder
+from ._platforms import PLATFORMS, from_platform
+from ._roster import Match, Person, Roster
 
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_.*")
-_BLACKBOARD = re.compile(r"(?P<owner>.*_(?P<name>[^_]+))_attempt_\d{4}(-\d\d){5}(?P<rest>.*)")
-# Short numbers are not taken for ids, or hw_3_1_ann and hw_3_2_bob would be one student.
-_CANVAS = re.compile(
-    r"((?P<name>\w+?)_)??(?P<late>LATE_)?(?P<id>[1-9]\d{2,}|anon_[^_]+)_(\d+_.+|text\.html|link\.html)"
-)
-_OWN_FOLDERS = {"exercises", "lectures", "docs"}
+_LAYOUTS = re.compile("|".join(["files", "folders(:[1-9])?", "one", *PLATFORMS]))
 
 
 @dataclass(frozen=True)
@@ -48,105 +45,141 @@ def find_submissions(
     roster: Path | None = None,
     layout: str | None = None,
 ) -> list[Submission]:
-    """Every file to grade, once each. No two students have the same name."""
-    found: dict[tuple[Path, int], Submission] = {}
-    for given in paths:
-        entries = [entry for entry in entries_in(given) if not skip(entry.path)]
-        if not entries:
-            raise CourseError(f"{given} holds no files to grade")
-        depth, usernames = _wrapping(entries, given), _blackboard_usernames(entries)
-        copies: defaultdict[Path, int] = defaultdict(int)  # a zip can hold one name twice
-        for entry in _without_receipts(entries):
-            submission = _from_platform(entry, usernames) or Submission(_from_path(entry, depth), entry)
-            copies[entry.path] += 1
-            found.setdefault((entry.path.resolve(), copies[entry.path]), submission)
-    return _told_apart(list(found.values()))
+    """Every file to grade, once for each student who handed it in. No two students have the same name."""
+    if layout is not None and not _LAYOUTS.fullmatch(layout := layout.lower()):
+        choices = "files, folders, folders:2, one, canvas, moodle or blackboard"
+        raise CourseError(f"there is no layout {layout!r}; choose {choices}")
+    listed = Roster()
+    if roster:
+        from ._roster_file import read_roster  # it brings pandas, which nothing else here needs
+
+        listed = read_roster(roster)
+    downloads = {
+        given: [entry for entry in entries_in(given) if not (skip(entry.path) or _is_copy(entry, roster))]
+        for given in paths
+    }
+    if not (claims := _claims(downloads, layout, listed)):
+        raise CourseError(f"{', '.join(map(str, downloads))} holds no files to grade")
+    return _submissions(claims, listed)
 
 
-def _from_platform(entry: Entry, usernames: dict[str, str]) -> Submission | None:
-    # Outermost first, since students choose the names inside their own uploads.
-    for part in entry.parts:
-        if found := _BLACKBOARD.fullmatch(part):
-            name = usernames.get(found["owner"], found["name"])
-            return Submission(Student(name, name), entry)
-        if found := _MOODLE.fullmatch(part):
-            return Submission(Student(found["name"], found["id"]), entry)
-        if (found := _CANVAS.fullmatch(part)) and (found["name"] or "anon" in found["id"]):
-            return Submission(Student(found["name"] or found["id"], found["id"]), entry, bool(found["late"]))
-    return None
+def _is_copy(entry: Entry, roster: Path | None) -> bool:
+    """Whether this is the roster, which may also have been zipped with the class."""
+    with suppress(OSError):
+        if roster and entry.path.name == roster.name and entry.size == roster.stat().st_size:
+            return entry.read() == roster.read_bytes()
+    return False
 
 
-def _blackboard_usernames(entries: list[Entry]) -> dict[str, str]:
-    """A username may hold an underscore, so only the attempt's receipt says for sure where it starts."""
-    matches = [
-        (found, entry) for entry in entries for part in entry.parts if (found := _BLACKBOARD.fullmatch(part))
-    ]
-    owners, usernames = {found["owner"] for found, _ in matches}, {}
-    assignments = {found["owner"].removesuffix(found["name"]) for found, _ in matches}
-    for owner in owners:  # without a receipt, the shortest start that any file has is the assignment
-        usernames[owner] = owner.removeprefix(min(filter(owner.startswith, assignments), key=len))
-    for found, entry in matches:
-        with suppress(OSError):
-            heading = (
-                entry.read().partition(b"\n")[0] if found["rest"] == ".txt" and entry.size < 1e6 else b""
-            )
-            for name in re.findall(r"\(([^()]+)\)", heading.decode(errors="replace")):
-                if found["owner"].endswith(f"_{name}"):
-                    usernames[found["owner"]] = name
-    return usernames
+def _claims(downloads: dict[Path, list[Entry]], layout: str | None, roster: Roster) -> list[Claim]:
+    """Each folder or zip is one download, and the files that were named one by one are another."""
+    folders = {given: entries for given, entries in downloads.items() if not is_single_file(given)}
+    if empty := [path for path, entries in folders.items() if not entries]:
+        raise CourseError(f"{empty[0]} holds no files to grade")
+    files = [entry for given, entries in downloads.items() if given not in folders for entry in entries]
+    claims: list[Claim] = []
+    seen: set[Path] = set()
+    for given, entries in [*folders.items(), (None, files)]:
+        places = [entry.path.absolute().parent.resolve() / entry.path.name for entry in entries]
+        entries = [entry for entry, place in zip(entries, places, strict=True) if place not in seen]
+        seen.update(places)
+        named: list[Claim] = []
+        if layout is None or layout in PLATFORMS:
+            named, entries = from_platform(entries, layout, roster)
+        claims += named
+        if given is None:
+            claims += from_files(entries)
+        elif entries:
+            # No --layout could describe files beside a platform's, so they are kept apart when in doubt.
+            alone, may_stop = len(downloads) == 1 and not named, not (named or layout)
+            claims += from_folder(given, entries, layout, roster, alone=alone, may_stop=may_stop)
+    if layout in PLATFORMS and not any(claim.owner.platform for claim in claims):
+        raise CourseError(f"no file has a name that {layout.title()} gives; leave out --layout")
+    return claims
 
 
-def _without_receipts(entries: list[Entry]) -> list[Entry]:
-    """Blackboard adds a text file to each attempt. It is kept only where nothing was uploaded."""
-    matches = [next(filter(None, map(_BLACKBOARD.fullmatch, entry.parts)), None) for entry in entries]
-    uploaded = {found["owner"] for found in matches if found and found["rest"] != ".txt"}
-    return [
-        entry
-        for entry, found in zip(entries, matches, strict=True)
-        if not (found and found["rest"] == ".txt" and found["owner"] in uploaded)
-    ]
+def _submissions(claims: list[Claim], roster: Roster) -> list[Submission]:
+    owners = list(dict.fromkeys(claim.owner for claim in claims))
+    matches = roster.match(owners)
+    owners_of = _settled(matches)
+    people_of: defaultdict[Owner, list[Person]] = defaultdict(list)
+    for person, own in owners_of.items():
+        for owner in own:
+            people_of[owner].append(person)
+
+    identities: dict[Owner | Person, Owner] = {owner: owner for owner in owners if not people_of[owner]}
+    for person in roster.people:
+        ids = [owner.id for owner in owners_of.get(person, []) if owner.id]
+        identities[person] = Owner(person.name, person.id or "".join(ids[:1]))
+    students = dict(zip(identities, _told_apart(list(identities.values())), strict=True))
+
+    found = []
+    for claim in claims:
+        match, people = matches[claim.owner], people_of[claim.owner]
+        notes = (*claim.notes, *filter(None, [match.note if people or not match.people else ""]))
+        if match.people and not people:
+            names = some(students[person].name for person in match.people)
+            notes += (f"the name fits {names} on the roster, but does not show for sure whose file this is",)
+        if not people:
+            stranger = bool(roster.people)
+            found.append(Submission(students[claim.owner], claim.entry, claim.late, False, stranger, notes))
+        for person in people:
+            joined = ("the roster joined files from several places",) * (len(owners_of[person]) > 1)
+            found.append(Submission(students[person], claim.entry, claim.late, notes=(*notes, *joined)))
+    for person in (person for person in roster.people if person not in owners_of):
+        maybe = [students[owner].name for owner in owners if person in matches[owner].people]
+        notes = (f"the work of {some(maybe)} may be theirs",) * bool(maybe)
+        found.append(Submission(students[person], Entry((), Path(), 0, bytes), absent=True, notes=notes))
+    return found
 
 
-def _wrapping(entries: list[Entry], given: Path) -> int:
-    """How many outer folders merely wrap the class, as when a folder is zipped."""
-    depth = 0
-    while len(entries) > 1 and len({entry.parts[depth] for entry in entries}) == 1:
-        if any(len(entry.parts) == depth + 1 for entry in entries):
-            break
-        folders = {entry.parts[depth + 1] for entry in entries if len(entry.parts) > depth + 2} - _OWN_FOLDERS
-        if len(folders) < 2 and (depth or given.is_dir()):
-            break
-        depth += 1
-    return depth
+def _settled(matches: dict[Owner, Match]) -> dict[Person, list[Owner]]:
+    """The owners that each person is, beyond doubt."""
+    owners_of: defaultdict[Person, list[Owner]] = defaultdict(list)
+    for owner, match in matches.items():
+        for person in match.people if match.group or len(match.people) == 1 else ():
+            owners_of[person].append(owner)
+    for person, own in owners_of.items():
+        # Two ids are two people, even if the roster has only one of that name.
+        ids = Counter(owner.platform for owner in own if owner.id and not matches[owner].group)
+        owners_of[person] = [
+            owner for owner in own if ids[owner.platform] < 2 or matches[owner].by_id or matches[owner].group
+        ]
+    return {person: own for person, own in owners_of.items() if own}
 
 
-def _from_path(entry: Entry, depth: int) -> Student:
-    """The folder that holds a student's files; failing that, the file's own name."""
-    *folders, file = entry.parts[depth:]
-    if folders and folders[0] != "exercises":
-        return Student(folders[0])
-    path = entry.path.absolute().parent.resolve() / entry.path.name
-    if path.parent.name == "exercises" and (folders or path.name[:2] in {name[:2] for name in set_names()}):
-        path = path.parent.parent
-    elif path.stem in set_names():
-        path = path.parent
-    else:
-        return Student(PurePosixPath(file).stem, home=path)
-    return Student(path.name.removesuffix(".zip"), home=path)
-
-
-def _told_apart(submissions: list[Submission]) -> list[Submission]:
+def _told_apart(owners: list[Owner]) -> list[Student]:
     """Different people with one name get their ids, or the folders above theirs, added to it."""
-    namesakes: defaultdict[str, dict[Student, None]] = defaultdict(dict)
-    for submission in submissions:
-        namesakes[submission.student.name][submission.student] = None
-    renamed: dict[Student, Student] = {}
-    for name, students in namesakes.items():
-        hints = [each.id or (each.home.parent.name if each.home else "") for each in students]
-        if not all(hints) or len(set(hints)) < len(hints):
-            hints = [each.id or str(each.home or "folder") for each in students]
-        if len(students) > 1:
-            renamed |= {
-                s: replace(s, name=f"{name} ({hint})") for s, hint in zip(students, hints, strict=True)
-            }
-    return [replace(each, student=renamed.get(each.student, each.student)) for each in submissions]
+    namesakes: defaultdict[str, list[int]] = defaultdict(list)
+    for position, owner in enumerate(owners):
+        namesakes[owner.name].append(position)
+    students = [Student(owner.name, owner.id, owner.home) for owner in owners]
+    taken = set(namesakes)
+    for name, positions in namesakes.items():
+        for position, hint in zip(positions, _hints([owners[n] for n in positions]), strict=True):
+            if hint:
+                unique = f"{name} ({hint})"
+                while unique in taken:
+                    unique += "'"
+                taken.add(unique)
+                students[position] = replace(students[position], name=unique)
+    return students
+
+
+def _hints(namesakes: list[Owner]) -> list[str]:
+    """The first kind of hint that differs for all of them. One of them may go without."""
+    if len(namesakes) == 1:
+        return [""]
+    homes = [
+        [part.removesuffix(".zip") for part in each.home.parts] if each.home else [] for each in namesakes
+    ]
+    kinds = [
+        ["/".join(each.above) for each in namesakes],
+        *(["/".join(home[-count - 1 : -1]) for home in homes] for count in (1, 2, 3)),
+        ["/".join([*each.above, *home[-1:]]) for each, home in zip(namesakes, homes, strict=True)],
+    ]
+    for kind in kinds:
+        hints = [each.id or hint for each, hint in zip(namesakes, kind, strict=True)]
+        if len(set(hints)) == len(hints):
+            return hints
+    return [each.id or str(number) for number, each in enumerate(namesakes, 1)]

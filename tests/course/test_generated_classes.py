@@ -1,0 +1,57 @@
+"""Classes and layouts drawn at random: every student gets exactly their own files."""
+
+from collections import defaultdict
+
+import pytest
+from downloads import FORMS, as_folder, as_wrapped_zip, as_zip, random_class
+
+from pgmcourse.course._grading._claims import AmbiguousLayout
+from pgmcourse.course._grading._submissions import find_submissions
+
+SEEDS = range(25)
+
+
+def files_by_student(given, **options):
+    """`None` if the run would stop to ask."""
+    try:
+        found = find_submissions([given], **options)
+    except AmbiguousLayout:
+        return None
+    students = {each.student for each in found}
+    assert len({student.name for student in students}) == len(students)
+    files = defaultdict(set)
+    for each in found:
+        files[each.student.name, each.student.id].add("" if each.absent else each.entry.read().decode())
+    return files
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_student_gets_exactly_their_own_files(tmp_path, form):
+    stops = 0
+    for seed in SEEDS:
+        made, home = random_class(seed, form), tmp_path / str(seed)
+        own = {str(m.id): {name for name, its in made.files.items() if its is m} for m in made.members}
+        given = as_folder(home, made.contents())
+        zips = [pack(home / pack.__name__, made.contents()) for pack in (as_zip, as_wrapped_zip)]
+        (roster := home / "list.csv").write_text(made.roster(), encoding="utf-8")
+        for options in (
+            {},
+            {"layout": made.layout},
+            {"roster": roster},
+            {"roster": roster, "layout": made.layout},
+        ):
+            case = f"seed {seed} with {options}"
+            found = files_by_student(given, **options)
+            assert all(files_by_student(each, **options) == found for each in zips), case
+            if found is None:
+                assert "layout" not in options, case
+                stops += not options
+                continue
+            groups = [files for files in found.values() if files != {""}]
+            assert sorted(map(sorted, groups)) == sorted(map(sorted, own.values())), case
+            if "roster" in options:
+                assert [files for (_, id_), files in found.items() if id_ == str(made.absent.id)] == [{""}], (
+                    case
+                )
+                assert all(files in ({""}, own[id_]) for (_, id_), files in found.items() if id_ in own), case
+    assert stops <= 0.6 * len(SEEDS)
