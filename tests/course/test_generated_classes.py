@@ -1,9 +1,12 @@
-"""Classes and layouts drawn at random: every student gets exactly their own files."""
+"""Classes and layouts drawn at random: every student gets exactly their own files and mark."""
 
 from collections import defaultdict
 
+import nbformat
 import pytest
+from classes import FULL, SOLUTION, TASKS, grades
 from downloads import FORMS, as_folder, as_wrapped_zip, as_zip, random_class
+from support import code, read
 
 from pgmcourse.course._grading._claims import AmbiguousLayout
 from pgmcourse.course._grading._submissions import find_submissions
@@ -55,3 +58,40 @@ def test_every_student_gets_exactly_their_own_files(tmp_path, form):
                 )
                 assert all(files in ({""}, own[id_]) for (_, id_), files in found.items() if id_ in own), case
     assert stops <= 0.6 * len(SEEDS)
+
+
+def with_tasks_wrong(count):
+    """A notebook in which the first few tasks have no answer."""
+    cells = read(SOLUTION).cells
+    for task in TASKS[:count]:
+        cells = [
+            code(f"def {task.name}(*args, **kwargs): pass") if f"def {task.name}(" in cell.source else cell
+            for cell in cells
+        ]
+    return nbformat.writes(nbformat.v4.new_notebook(cells=cells))
+
+
+@pytest.mark.grader
+@pytest.mark.parametrize(("seed", "form"), list(enumerate(FORMS)))
+def test_every_student_gets_exactly_their_own_mark(tmp_path, seed, form):
+    made = random_class(seed, form, most=4)
+    wrong = {member.id: count for count, member in enumerate(made.members)}
+    files = made.contents(
+        lambda member, name: with_tasks_wrong(wrong[member.id]) if name.endswith(".ipynb") else "%PDF"
+    )
+    given = (as_zip, as_folder, as_wrapped_zip)[seed % 3](tmp_path, files)
+    (tmp_path / "list.csv").write_text(made.roster(), encoding="utf-8")
+    options = ["--layout", made.layout] * (files_by_student(given) is None)
+    has_roster = seed % 2 == 0
+    rows = list(grades(tmp_path, *options, *["--roster", "list.csv"] * has_roster, given=given).values())
+
+    assert (
+        str(made.absent.id) in {row["student_id"] for row in rows if row["status"] == "missing"}
+    ) == has_roster
+    marked = [row for row in rows if row["status"] != "missing"]
+    assert len(marked) == len(made.members)
+    for row in marked:
+        [member] = [
+            its for name, its in made.files.items() if row["file"].replace("\\", "/").endswith(f"/{name}")
+        ]
+        assert int(row["score"]) == FULL - sum(task.points for task in TASKS[: wrong[member.id]])

@@ -132,6 +132,15 @@ DOWNLOADS = {
         "Zoë/hw3 (1).ipynb": "Zoë",
     },
     "files saved from emails": {"hw3.ipynb": "hw3", "hw3 (1).ipynb": "hw3 (1)"},
+    "files saved from emails, beside a text": {
+        "stats/hw3.ipynb": "hw3",
+        "stats/hw3 (1).ipynb": "hw3 (1)",
+        "notes.pdf": "notes",
+    },
+    "the assignment's own name": {
+        **{f"{name}/coins.ipynb": name for name in ("ann", "bo", "cy", "dee")},
+        "dee/draft.ipynb": "dee",
+    },
     "one student so far": {"ann/hw3.ipynb": "ann"},
     "one student's own sets": {
         "03_maximum_likelihood.ipynb": "download",
@@ -204,7 +213,7 @@ def test_several_paths_are_kept_apart_unless_an_id_joins_them(tmp_path):
     names += ["dee/final.ipynb", "eve.ipynb", "leeann_1041_88231_hw.ipynb", "leeann_1041_88232_hw-1.ipynb"]
     folder = as_folder(tmp_path, {name: name for name in [*names, "raybo_1042_88233_hw.ipynb"]})
     found = [each.student.name for each in find_submissions(sorted(folder.iterdir()))]
-    assert found == ["ann (a)", "bo", "ann (b)", "cy", "dee", "dee", "leeann", "leeann", "raybo", "eve"]
+    assert found == ["ann (a)", "bo", "ann (b)", "cy", "draft", "final", "leeann", "leeann", "raybo", "eve"]
 
 
 def test_one_name_twice_in_a_zip_is_two_students(tmp_path):

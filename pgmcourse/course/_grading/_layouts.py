@@ -49,9 +49,9 @@ class _Folder:
 
 
 def from_folder(
-    given: Path, entries: list[Entry], layout: str | None, roster: Roster, *, alone: bool, may_stop: bool
+    given: Path, entries: list[Entry], layout: str | None, roster: Roster, *, may_stop: bool
 ) -> list[Claim]:
-    """Whose each file is. `alone` says that no other path was given, so that this one holds the class."""
+    """Whose each file is. Unless it `may_stop`, a folder that has two readings is several students'."""
     wrappers = [_tree(given, entries)]
     while len((top := wrappers[-1]).folders) == 1 and not (top.has_loose_work or top.is_workspace):
         wrappers += top.folders.values()
@@ -62,8 +62,8 @@ def from_folder(
         return _all_of(wrappers[0], Owner(home.name, home=_resolved(home.path)))
     beside = [claim for folder in wrappers[:-1] for claim in reader.loose_files(folder, ())]
     # At the top of a class, `hw3` and `hw3 (1)` may be two students' files, saved from their emails.
-    below_class = (not alone or bool(beside) or reader.depth == 0) and not names_nobody(home.name)
-    nameless = reader.words_in(top) == {()} and (len(top.work) == 1 or below_class)
+    may_join = (len(top.work) == 1 or reader.depth == 0) and not names_nobody(home.name)
+    nameless = _is_one_nameless_file(top) or (may_join and reader.words_in(top) == {()})
     if top.is_workspace or (layout != "files" and (named or nameless) and not reader.known_in(top)):
         return [*beside, *_all_of(top, Owner(home.name, home=_resolved(home.path)))]
     claims = [*beside, *reader.students_in(top, ())]
@@ -99,9 +99,10 @@ class _Reader:
         if layout and layout.startswith("folders"):
             deepest = max(len(entry.parts) - 1 - top.inset for entry in top.entries)
             self.depth = min(int(layout.partition(":")[2] or 1), deepest)
-        # A name that the only notebook has in several folders is the assignment's.
+        # A name that the only notebook has in most folders is the assignment's.
         lone = Counter(_stem(folder.work[0]) for folder in top.folders.values() if len(folder.work) == 1)
-        self.usual = {word for stem, count in lone.items() if count > 1 for word in telling_words(stem)}
+        common = (stem for stem, count in lone.items() if count > max(2, len(top.folders) / 2))
+        self.usual = {word for stem in common for word in telling_words(stem)}
 
     def students_in(self, folder: _Folder, above: tuple[str, ...]) -> Iterator[Claim]:
         yield from self.loose_files(folder, above)

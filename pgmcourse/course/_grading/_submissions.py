@@ -91,8 +91,7 @@ def _claims(downloads: dict[Path, list[Entry]], layout: str | None, roster: Rost
             claims += from_files(entries)
         elif entries:
             # No --layout could describe files beside a platform's, so they are kept apart when in doubt.
-            alone, may_stop = len(downloads) == 1 and not named, not (named or layout)
-            claims += from_folder(given, entries, layout, roster, alone=alone, may_stop=may_stop)
+            claims += from_folder(given, entries, layout, roster, may_stop=not (named or layout))
     if layout in PLATFORMS and not any(claim.owner.platform for claim in claims):
         raise CourseError(f"no file has a name that {layout.title()} gives; leave out --layout")
     return claims
