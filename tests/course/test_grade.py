@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import psutil
 import pytest
@@ -20,6 +21,7 @@ from classes import (
     results_of,
     rows_in,
 )
+from made_up_results import concerns_on
 from nbformat.v4 import new_output
 from support import ROOT, code, pgmcourse, prose, read, write
 
@@ -39,6 +41,7 @@ FIRST_ANSWERS = {
     "asks": ("return float(input())", "bernoulli_mle: crashed"),
     "borrows": ("from pgmcourse.probability import bernoulli_mle as f; return f(sample)", "Write your own"),
     "memorises": (f"return {MEMORISED}.get(str(sample.tolist()), 0.5)", "but not on fresh ones"),
+    "imports": ("from numpy import absent", "bernoulli_mle: crashed. ImportError"),
     "shouts": ("raise ValueError('<script>alert(1)</script>\\x1b[2J')", "<script>alert(1)</script>?[2J"),
 }
 
@@ -217,6 +220,44 @@ def test_the_summary_counts_named_mistakes_and_links_every_page(graded):
     rows = [[cell.get_text() for cell in row.find_all("td")] for row in page.find_all("tr")]
     assert ["1", "bernoulli_mle", TASKS[0].mistakes[0].message] in rows
     assert len({link["href"] for link in page.find_all("a")}) == len(graded.rows)
+
+
+@pytest.mark.parametrize(
+    ("cause", "entry"),
+    [
+        ("No score", "scan: scan.pdf: the file is a PDF"),
+        ("Blank", "forged"),
+        ("Looped or broke a limit", "loop: bernoulli_mle ran for more than 5 s"),
+        ("Looped or broke a limit", "greedy: bernoulli_mle used more than 1 GB of memory"),
+        ("Borrowed answer", "borrows: bernoulli_mle calls pgmcourse.probability.bernoulli_mle"),
+        ("Right on the self-check's inputs only", "memorises: bernoulli_mle"),
+        ("Answer in a Markdown cell", "markdown: bernoulli_mle, in cell"),
+        ("Forged output or patched check", "forged: cell 1 replaces check; a stored output shows bernoulli"),
+        ("Several attempts", f"twice: draft.ipynb scored {FULL}, final.ipynb scored {ALL_BUT_FIRST}"),
+    ],
+)
+def test_the_summary_and_the_screen_say_who_needs_a_look(graded, cause, entry):
+    assert any(item.startswith(entry) for item in concerns_on(graded.page("_summary"))[cause])
+    assert f"\n{cause} (" in graded.run.stdout
+
+
+def test_what_cost_nothing_or_has_an_innocent_cause_is_not_held_against_anyone(graded):
+    concerns = concerns_on(graded.page("_summary"))
+    names = {cause: {item.partition(":")[0] for item in items} for cause, items in concerns.items()}
+    assert not {"reckless", "untidy", "Zoë"} & set().union(*names.values())
+    assert not {"loop", "markdown"} & names["Forged output or patched check"]
+
+
+def test_the_page_of_a_task_that_looped_has_its_input_and_code(graded):
+    section = graded.page("loop").find("section", class_="crashed")
+    assert section.dd.get_text() == f"sample={TASKS[0].cases()[0]['sample'].tolist()}"
+    assert "while True" in section.pre.get_text()
+
+
+def test_a_students_page_has_no_path_of_this_machine(graded):
+    text = graded.page("imports").get_text()
+    assert "cannot import name 'absent' from 'numpy' (…/__init__.py)" in text
+    assert sys.prefix not in text
 
 
 def test_submissions_are_not_changed(graded):

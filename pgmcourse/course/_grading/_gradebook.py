@@ -8,8 +8,16 @@ from ...checks._task import Task
 from ...checks._verdict import Verdict
 from ._result import Result
 from ._submissions import Student
+from ._text import first_few, one_line
 
-_MAX_NOTES = 40
+UNFINISHED = ("not graded", "interrupted")  # through no fault of the student's
+_MAX_NOTES, _MAX_FILES = 40, 3
+_EXPORTS = {
+    ".py": "a script exported from the notebook",
+    ".html": "a web page exported from the notebook",
+    ".htm": "a web page exported from the notebook",
+    ".pdf": "a PDF export or a scan",
+}
 
 
 @dataclass(frozen=True)
@@ -23,29 +31,90 @@ class TaskTotals:
 
 def rows_from(results: Sequence[Result]) -> list[Result]:
     """Of several attempts at one set, the best counts. A student's other files are mentioned."""
-    by_student: defaultdict[Student, list[Result]] = defaultdict(list)
-    for result in results:
-        by_student[result.submission.student].append(result)
-    return [row for own in by_student.values() for row in _rows_of_one(own)]
+    return [row for own in by_student(results).values() for row in _rows_of_one(own)]
 
 
 def _rows_of_one(results: list[Result]) -> list[Result]:
     graded = [result for result in results if result.verdicts]
+    other_sets = [result for result in results if result.status == "wrong set"]
+    extras = [result for result in results if _is_extra(result)]
     # A notebook that failed may be the answer to another set, so it must not vanish into a note.
-    failed = [result for result in results if not result.verdicts and not (graded and _is_extra(result))]
-    extras = [f"not graded: {result.notes[0]}" for result in results if graded and _is_extra(result)]
+    failed = [r for r in results if not (r.verdicts or r.status == "wrong set" or _is_extra(r))]
+    failed.sort(key=lambda result: result.status not in UNFINISHED)
+    if not graded:
+        return [_row_with_no_score([*failed, *other_sets, *extras])]
+    unfinished = [_name(result) for result in failed if result.status in UNFINISHED]
     rows = []
-    for exercise in sorted({result.exercise for result in graded}):
-        attempts = [result for result in graded if result.exercise == exercise]
-        best = max(reversed(attempts), key=lambda result: result.score)
-        marks = ", ".join(f"{each.submission.entry.path.name} scored {each.score}" for each in attempts)
-        several = [f"{len(attempts)} attempts, and the best counts: {marks}"] * (len(attempts) > 1)
-        late = ["the platform marked it late, and no points were taken off"] * best.submission.late
-        rows.append(replace(best, notes=[*several, *late, *best.notes, *extras]))
-    if failed:
-        worst = next((each for each in failed if each.status in ("interrupted", "not graded")), failed[0])
-        rows.append(replace(worst, notes=[note for result in failed for note in result.notes]))
-    return rows
+    for attempts in by_exercise(graded).values():
+        row = _best_of(attempts)
+        row = replace(row, notes=[*row.notes, *_about_other_sets(other_sets), *_about_extras(extras)])
+        if unfinished:
+            warning = f"not final: a better attempt may be in {first_few(unfinished, 3)}, not yet graded"
+            row = replace(row, status="provisional", notes=[warning, *row.notes])
+        rows.append(row)
+    return [*rows, _row_with_no_score(failed)] if failed else rows
+
+
+def _best_of(attempts: list[Result]) -> Result:
+    best = max(reversed(attempts), key=lambda result: (result.score, not result.submission.late))
+    names = list(map(_name, attempts))
+    if len(set(names)) < len(names):
+        names = ["/".join(each.submission.entry.parts) for each in attempts]
+    marks = [
+        f"{name}{' (late)' * each.submission.late} scored {each.score}"
+        for name, each in zip(names, attempts, strict=True)
+    ]
+    several = [f"{len(attempts)} attempts, and the best counts: {', '.join(marks)}"] * (len(attempts) > 1)
+    late = ["the platform marked it late, and no points were taken off"] * best.submission.late
+    return _row(best, [*several, *late, *best.notes], attempts)
+
+
+def _row_with_no_score(results: list[Result]) -> Result:
+    """The first result gives the status."""
+    other_sets = [result for result in results if result.status == "wrong set"]
+    if len(other_sets) > _MAX_FILES:
+        reasons = [_reason(result) for result in results if result.status != "wrong set"]
+        reasons += _about_other_sets(other_sets)
+    else:
+        reasons = list(map(_reason, results))
+    late = ["the platform marked it late"] * results[0].submission.late
+    return _row(results[0], [*reasons, *late], results)
+
+
+def _row(result: Result, notes: list[str], sources: list[Result]) -> Result:
+    """The notes on whose work it is come from every file behind the row."""
+    whose = tuple(dict.fromkeys(note for each in sources for note in each.submission.notes))
+    if result.submission.stranger:
+        whose = ("matches nobody on the roster", *whose)
+    return replace(result, submission=replace(result.submission, notes=whose), notes=[*whose, *notes])
+
+
+def _reason(result: Result) -> str:
+    if kind := _export_kind(result):
+        return f"{_name(result)}: the file is {kind}, which the grader does not mark; hand in the .ipynb file"
+    return "; ".join(result.notes)
+
+
+def _about_other_sets(results: list[Result]) -> list[str]:
+    if len(results) > 1:
+        return [f"not counted: {len(results)} notebooks that answer other sets than the one that is due"]
+    return [f"not counted: {_reason(result)}" for result in results]
+
+
+def _about_extras(results: list[Result]) -> list[str]:
+    if len(results) > _MAX_FILES:
+        return [f"not graded: {first_few(list(map(_name, results)), _MAX_FILES)}"]
+    return [
+        f"not graded: {_name(each)}, {kind}"
+        if (kind := _export_kind(each))
+        else f"not graded: {_reason(each)}"
+        for each in results
+    ]
+
+
+def _export_kind(result: Result) -> str | None:
+    suffix = result.submission.entry.path.suffix.lower()
+    return _EXPORTS.get(suffix) if result.status == "not a notebook" else None
 
 
 def _is_extra(result: Result) -> bool:
@@ -53,13 +122,27 @@ def _is_extra(result: Result) -> bool:
     return result.status == "not an exercise" or (result.status == "not a notebook" and not is_notebook)
 
 
+def _name(result: Result) -> str:
+    return result.submission.entry.path.name
+
+
+def is_blank(row: Result) -> bool:
+    return {verdict.status for verdict in row.verdicts} == {"untried"}
+
+
 def remarks(row: Result) -> list[str]:
     """What lost points, then the row's notes."""
+    return [*losses(row), *notes_of(row)]
+
+
+def losses(row: Result) -> list[str]:
+    if is_blank(row):
+        return ["blank: no task was tried"]
     untried = [verdict.task.name for verdict in row.verdicts if verdict.status == "untried"]
     lost = [
         f"{v.task.name}: {v.status}. {v.remark}" for v in row.verdicts if v.status not in ("right", "untried")
     ]
-    return [*map(one_line, lost), *[f"not tried: {', '.join(untried)}"] * bool(untried), *notes_of(row)]
+    return [*map(one_line, lost), *[f"not tried: {', '.join(untried)}"] * bool(untried)]
 
 
 def notes_of(row: Result) -> list[str]:
@@ -67,9 +150,11 @@ def notes_of(row: Result) -> list[str]:
     return [*map(one_line, row.notes[:_MAX_NOTES]), *more]
 
 
-def one_line(text: str) -> str:
-    """Students' text without line breaks, and without the control codes that a terminal would obey."""
-    return "".join(char if char.isprintable() else "?" for char in " ".join(text[:600].split()))
+def by_student(rows: Sequence[Result]) -> dict[Student, list[Result]]:
+    found: defaultdict[Student, list[Result]] = defaultdict(list)
+    for row in rows:
+        found[row.submission.student].append(row)
+    return dict(found)
 
 
 def by_exercise(rows: Sequence[Result]) -> dict[str, list[Result]]:

@@ -3,34 +3,66 @@
 import csv
 import io
 import statistics
+import textwrap
 from collections.abc import Sequence
+from functools import partial
 
-from ._gradebook import by_exercise, one_line, remarks, task_totals
+from ._concerns import Concern, concerns_in, how_many
+from ._gradebook import by_exercise, by_student, is_blank, remarks, task_totals
 from ._result import Result
+from ._text import one_line
 
 _COLUMNS = ("student", "exercise", "score", "max_score", "status", "note", "file", "student_id")
 _FORMULA_STARTS = ("=", "+", "-", "@")
+_WIDTH, _MAX_COLUMN, _MAX_ROWS_IN_FULL, _MAX_EXPLAINED = 100, 32, 30, 5
 
 
 def screen_report(rows: Sequence[Result]) -> str:
-    """A table with what lost points under each row, then a summary of each set that several students did."""
-    table = [("student", "exercise", "score", "status")]
+    """The marks, a summary of each set that several students did, and who in a class needs a look."""
+    is_class = len(by_student(rows)) > 1
+    lines = _table(rows, in_full=not is_class or len(rows) <= _MAX_ROWS_IN_FULL)
+    for exercise, own in by_exercise(rows).items():
+        if len(own) > 1:
+            lines += ["", f"{exercise}: {headline(own)}", *_task_lines(own)]
+    if is_class:
+        concerns = concerns_in(rows)
+        lines += ["", how_many(concerns, rows), *(line for each in concerns for line in _concern_lines(each))]
+    return "\n".join(lines)
+
+
+def _table(rows: Sequence[Result], in_full: bool) -> list[str]:
+    """In full, what lost points stands under each row. Otherwise a row is one line."""
+    table = [("student", "exercise", "score", "status", "" if in_full else "lost")]
     for row in rows:
         mark = f"{row.score} / {row.max_score}" if row.verdicts else "-"
-        table.append((one_line(row.submission.student.name), row.exercise or "-", mark, row.status))
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+        name, lost = one_line(row.submission.student.name), "" if in_full else _lost_tasks(row)
+        table.append((name, row.exercise or "-", mark, row.status, lost))
+    widths = [min(max(map(len, column)), _MAX_COLUMN) for column in zip(*table, strict=True)]
     lines = []
     for cells, notes in zip(table, [[], *map(remarks, rows)], strict=True):
         lines.append(
             "   ".join(text.ljust(width) for text, width in zip(cells, widths, strict=True)).rstrip()
         )
-        lines += [f"    {note}" for note in notes]
-    for exercise, own in by_exercise(rows).items():
-        if len(own) > 1:
-            lines += ["", f"{exercise}: {headline(own)}", *_task_lines(own)]
-    if len(rows) > 1 and (missing := sum(not row.verdicts for row in rows)):
-        lines += ["", f"Rows with no score, which need a look: {missing}"]
-    return "\n".join(lines)
+        lines += [f"    {note}" for note in notes if in_full]
+    return lines if in_full else [*lines, "", "Each row's full note goes to --csv FILE and --feedback DIR."]
+
+
+def _lost_tasks(row: Result) -> str:
+    lost = [verdict.task.name for verdict in row.verdicts if not verdict.score]
+    return "all: blank" if is_blank(row) else ", ".join(lost) if len(lost) < 3 else f"{len(lost)} tasks"
+
+
+def _concern_lines(concern: Concern) -> list[str]:
+    """Everyone is named, but only the first few with their reasons."""
+    named = [(one_line(student.name), detail) for student, detail in concern.students.items()]
+    first = [(name, detail) for name, detail in named if detail][:_MAX_EXPLAINED]
+    explained = [f"{name}: {detail}" for name, detail in first]
+    if others := ", ".join(name for name, detail in named if (name, detail) not in first):
+        explained.append(f"also {others}" if explained else others)
+    heading = f"{concern.cause.title} ({len(named)}). {concern.cause.advice}"
+    wrap = partial(textwrap.fill, width=_WIDTH, break_long_words=False, break_on_hyphens=False)
+    indented = [wrap(text, initial_indent=" " * 4, subsequent_indent=" " * 6) for text in explained]
+    return ["", wrap(heading), *indented]
 
 
 def headline(rows: Sequence[Result]) -> str:
@@ -56,7 +88,8 @@ def csv_report(rows: Sequence[Result]) -> bytes:
     for row in rows:
         student, points = row.submission.student, {verdict.task.id: verdict.score for verdict in row.verdicts}
         marks = (row.score, row.max_score) if row.verdicts else (None, None)
-        texts = [" | ".join(remarks(row)), one_line(str(row.submission.entry.path)), one_line(student.id)]
+        file = "" if row.submission.absent else str(row.submission.entry.path)
+        texts = [" | ".join(remarks(row)), one_line(file), one_line(student.id)]
         start = [_as_text(one_line(student.name)), row.exercise, *marks, row.status]
         writer.writerow([*start, *map(_as_text, texts), *map(points.get, task_ids)])
     # Without the byte-order mark, Excel misreads names that are not ASCII.
