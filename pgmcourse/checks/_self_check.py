@@ -8,6 +8,7 @@ from ._attempt import Outcome, attempt, encode_cases
 from ._catalogue import find_task, set_names, tasks_of
 from ._feedback import feedback, paragraph
 from ._task import Case, Task
+from ._unwritten import shorten_errors_of_blank_answers
 from ._verdict import Verdict, judge
 
 _hints_given: Counter[str] = Counter()
@@ -37,6 +38,7 @@ def check(task_id: str, answer: Any) -> None:
     >>> check("03.bernoulli_mle", lambda sample: sum(sample) / len(sample))
     ✓ bernoulli_mle   1 of 1 point
     """
+    shorten_errors_of_blank_answers()
     task = find_task(task_id)
     cases = task.cases()
     outcomes = attempt(answer, encode_cases(cases), task.giveaways)

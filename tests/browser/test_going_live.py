@@ -45,7 +45,11 @@ def test_running_from_here_on_works_in_a_fresh_kernel(start):
         lab.go_to("and run the code from here on")
         lab.execute("notebook:run-all-below")
         assert errors(lab) == []
-        assert [cell for cell in lab.cells() if cell["cell_type"] == "code"][-1]["execution_count"]
+        code_cells = [cell for cell in lab.cells() if cell["cell_type"] == "code"]
+        [first] = [
+            n for n, cell in enumerate(code_cells) if "self-contained" in cell["metadata"].get("tags", [])
+        ]
+        assert code_cells[first]["execution_count"] == 1  # no cell above it had to run
 
 
 def test_each_cell_above_runs_once_for_each_kernel(start, counting):
@@ -74,4 +78,15 @@ def test_a_cell_that_failed_above_is_pointed_out(start, counting):
 
         lab.replace_cell("seen = ", "seen = ['c']")
         lab.run("seen = ")
+        expect(lab.page.get_by_text("A cell further up")).to_have_count(0)
         expect(printed(lab.run("in all"))).to_have_text("in all c b")
+
+
+def test_a_total_asked_for_early_brings_no_stack_trace(start):
+    with start() as lab:
+        lab.open("exercises/01_why_graphical_models.ipynb")
+        expect(lab.run("show_total(")).to_contain_text("Total: 0 of 20 points")
+        outputs = [output for cell in lab.cells() for output in cell.get("outputs", [])]
+        traces = [output["traceback"] for output in outputs if output.get("ename") == "NotImplementedError"]
+        assert traces
+        assert all(line.startswith("○ This cell needs ") for trace in traces for line in trace)

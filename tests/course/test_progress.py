@@ -68,14 +68,21 @@ def test_only_sets_whose_code_changed_are_graded_again(workspace):
     assert overview(workspace).score == 0
 
 
-def test_the_better_of_two_copies_counts_and_a_damaged_file_is_named(workspace):
+def test_a_renamed_copy_counts_until_the_set_is_begun_afresh_and_a_damaged_file_is_named(workspace):
     answer(workspace, RIGHT, "exercises/first try.ipynb")
-    answer(workspace, WRONG)
     (workspace / FIRST).write_text('{"cells": [', encoding="utf-8")
     grade_changed(workspace)
     found = overview(workspace)
     assert (found.score, found.sets[2].path) == (1, "exercises/first try.ipynb")
     assert EXERCISES[0].name in "".join([*found.problems, *found.sets[0].notes])
+    answer(workspace, WRONG)
+    grade_changed(workspace)
+    found = overview(workspace)
+    assert (found.score, found.sets[2].path, found.sets[2].notes) == (
+        0,
+        THIRD,
+        [f"these are the marks of {THIRD}"],
+    )
 
 
 @pytest.mark.parametrize("stored", ["{ damaged", "[]", '{"format": 2, "notebooks": {"a": 1}}'])

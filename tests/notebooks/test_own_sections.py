@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from notebooks.own_section import SECTIONS, run, section
-from support import LECTURES, ROOT, sources
+from support import LECTURES, ROOT, read, sources
 
 from pgmcourse import datasets, io
 
@@ -29,6 +29,9 @@ def test_every_lecture_that_reads_a_path_is_listed():
 @each_section
 def test_a_section_runs_with_no_cell_above_it(lecture):
     assert run(lecture, None)["path"] is None
+    [path] = ROOT.glob(f"lectures/{lecture}_*.ipynb")
+    [tagged] = [cell for cell in read(path).cells if "self-contained" in cell.metadata.get("tags", [])]
+    assert section(lecture, "code").startswith(tagged.source)  # so JupyterLab runs none
 
 
 @each_section
@@ -53,10 +56,10 @@ def test_17_keeps_the_words_that_a_collection_is_about(tmp_path, capsys):
     for n in range(60):
         (tmp_path / f"{n}.txt").write_text(f"The fire crew {['saves', 'trains'][n % 2]} x{n}", "utf-8")
     (tmp_path / "logo.png").write_bytes(b"\x89PNG\0")
-    with pytest.warns(UserWarning, match=r"passed over 1 file.*'logo\.png'"):
-        page = run("17", tmp_path)["browser"].page
+    page = run("17", tmp_path)["browser"].page
     assert {"fire", "crew"} < {piece.text for piece in page.pieces if piece.topic is not None}
     printed = capsys.readouterr().out
+    assert re.search(r"passed over 1 file.*'logo\.png'", printed)
     assert "stop_words left out 1 words. The commonest: the\n" in printed
     assert "min_documents left out 60 words" in printed
 

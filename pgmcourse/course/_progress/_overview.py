@@ -61,11 +61,14 @@ def overview(workspace: Path) -> Overview:
         sets.append(exercise_set := _outline(blank))
         number = exercise_set.number
         saved = {n: (workspace / n).stat().st_mtime for n in marks if marks[n].on_set(number)}
-        if saved:  # as in `grade`, the better of two attempts counts
+        if saved:  # a learner who starts afresh renames their old notebook
             best = max(
                 saved, key=lambda name: (sum(m.score for m in marks[name].on_set(number)), saved[name])
             )
+            best = exercise_set.path if exercise_set.path in saved else best
             _enter(marks[best], exercise_set)
+            if best != exercise_set.path or len(saved) > 1:
+                exercise_set.notes = [f"these are the marks of {best}", *exercise_set.notes]
             exercise_set.path = best
             exercise_set.saved = saved[best] * any(task.status != "untried" for task in exercise_set.tasks)
     return Overview(

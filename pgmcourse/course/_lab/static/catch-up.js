@@ -5,6 +5,10 @@ import { holdInView } from "./places.js";
 import { KERNEL_GONE } from "./stills.js";
 
 const NOTICE_MILLISECONDS = 6000;
+const WARNING_MILLISECONDS = 20000;
+
+const hasTag = ({ model }, tag) => model.getMetadata("tags")?.includes(tag);
+const isHeading = ({ model }) => model.type === "markdown" && model.sharedModel.getSource().startsWith("#");
 
 export class CatchUp {
   /** Ids of cells. One that is added while the kernel lives is a draft, and waits for its author. */
@@ -29,8 +33,12 @@ export class CatchUp {
     return this.notebook.widgets.filter((cell) => cell.model.type === "code");
   }
 
+  /** A cell with the tag `self-contained` needs none above it, nor do those after it until the next heading. */
   above(cell, ids) {
-    return this.codeCells.slice(0, this.codeCells.indexOf(cell)).filter((each) => ids.has(each.model.id));
+    const cells = this.notebook.widgets.slice(0, this.notebook.widgets.indexOf(cell) + 1);
+    const fresh = cells.findLastIndex((each) => hasTag(each, "self-contained"));
+    const start = fresh > cells.findLastIndex(isHeading) ? fresh : 0;
+    return cells.slice(start, -1).filter((each) => ids.has(each.model.id));
   }
 
   startOver() {
@@ -62,17 +70,18 @@ export class CatchUp {
 
   afterRun(cell, error) {
     const { id } = cell.model;
-    this.failed.delete(id);
+    if (this.failed.delete(id) && this.notice) Notification.dismiss(this.notice);
     if (!error) return;
     const wasCutShort = !error.errorName || error.errorName === "KeyboardInterrupt";
     if (wasCutShort) this.waiting.add(id);
-    else if (!cell.model.getMetadata("tags")?.includes("raises-exception")) this.failed.add(id);
+    else if (!hasTag(cell, "raises-exception")) this.failed.add(id);
     if (wasCutShort || error.errorName === "NameError") this.pointAtFailure(cell);
   }
 
   pointAtFailure(cell) {
     const culprit = this.above(cell, this.failed).at(-1);
-    if (!culprit || Notification.manager.has(this.notice)) return;
+    if (!culprit) return;
+    if (this.notice) Notification.dismiss(this.notice);
     const callback = () => {
       Notification.dismiss(this.notice);
       this.notebook.activeCellIndex = this.notebook.widgets.indexOf(culprit);
@@ -80,7 +89,7 @@ export class CatchUp {
     };
     this.notice = Notification.warning("A cell further up ended in an error, and the cells below may need it.", {
       actions: [{ label: "Show that cell", callback }],
-      autoClose: false,
+      autoClose: WARNING_MILLISECONDS,
     });
   }
 }

@@ -106,6 +106,7 @@ export class Places {
     notebook.activeCellIndex = position;
     const cell = notebook.widgets[position];
     await holdInView(notebook, cell, () => notebook.scrollToCell(cell, "start").catch(() => {}), { atTop: true });
+    notebook.mode = "command"; // or the next key would be typed into the code
   }
 
   async fetch(key) {

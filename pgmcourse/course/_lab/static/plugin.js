@@ -26,6 +26,8 @@ function activate(app, notebooks, state) {
       showProgress(panel, notebooks, places, app.serviceManager.contents);
     } else {
       places.remember(panel);
+      // A set has its lecture's file name. A new label would rename the file.
+      if (panel.context.path.startsWith("exercises")) panel.title.className += " pgm-set-tab";
       const home = { label: "Start page", tooltip: "Your marks, the next task and the contents" };
       const onClick = () => places.open(START_PAGE, { top: true });
       panel.toolbar.insertItem(0, "pgmcourse-home", new ToolbarButton({ ...home, onClick }));
