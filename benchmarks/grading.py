@@ -1,4 +1,4 @@
-"""Grade one generated class with `pgmcourse grade` and with `nbgrader autograde`, and compare the marks.
+"""Grade one generated class with `pgmcourse grade` and with `nbgrader autograde`, each on one core.
 
 uv run python -m benchmarks.grading [STUDENTS]
 """
@@ -52,9 +52,14 @@ def compare(folder: Path, n_students: int) -> None:
     (folder / "source" / "week3").mkdir(parents=True)
     shutil.copy(SOLUTION, folder / "source" / "week3")
     seconds(folder, "nbgrader", "generate_assignment", "week3")
-    ours = seconds(folder, "pgmcourse", "grade", "submitted", "--csv", "ours.csv", "--feedback", "pages")
-    print(f"{n_students} students, {os.cpu_count()} cores: ours {ours:.0f} s", flush=True)
+    grade = ["pgmcourse", "grade", "submitted", "--csv", "ours.csv", "--feedback", "pages", "--isolate"]
+    cores = os.sched_getaffinity(0)
+    print(f"{n_students} students, {len(cores)} cores: ours {seconds(folder, *grade):.1f} s", flush=True)
+    os.sched_setaffinity(0, {min(cores)})  # the commands inherit it
+    ours = seconds(folder, *grade)
+    print(f"on one core: ours {ours:.1f} s", flush=True)
     theirs = seconds(folder, "nbgrader", "autograde", "week3")
+    os.sched_setaffinity(0, cores)
     seconds(folder, "nbgrader", "export")
     assert marks(folder / "ours.csv", "student") == marks(folder / "grades.csv", "student_id")
     print(f"nbgrader {theirs:.0f} s, {theirs / ours:.1f}x, with the same marks")

@@ -108,7 +108,11 @@ def grade(
         Path | None, typer.Option(metavar="FILE", help="The class: a Canvas or Moodle export, or a list.")
     ] = None,
     layout: Annotated[
-        str | None, typer.Option(metavar="FORM", help="Whose each file is, if that can be read in two ways.")
+        str | None,
+        typer.Option(
+            metavar="FORM",
+            help="Whose each file is, if in doubt: folders, folders:2, files, one, or a platform.",
+        ),
     ] = None,
     due: Annotated[
         str | None,
