@@ -3,15 +3,11 @@
 import contextlib
 import inspect
 import json
-import random
 import sys
 import traceback
 import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
-
-import numpy as np
 
 from ._blank import is_blank
 from ._plain import NotPlain, decode, encode
@@ -39,21 +35,6 @@ def attempt(
         return [Outcome("crashed", f"Hand in the function itself, not a {type(answer).__name__}.")]
     with warnings.catch_warnings(action="ignore"), contextlib.redirect_stderr(sys.stdout):
         return [_call(answer, case, giveaways) for case in encoded_cases]
-
-
-def answer_request(namespace: dict[str, Any], request: str, reply: str) -> None:
-    """Serve the grader: take a task's inputs as JSON, and write the outcomes to the file `reply`."""
-    asked = json.loads(request)
-    random.seed(0)  # so that an answer which draws numbers gets the same marks every time
-    np.random.seed(0)  # noqa: NPY002
-    name = asked["name"]
-    if callable(namespace.get(name)):
-        outcomes = attempt(namespace[name], asked["cases"], asked["giveaways"])
-    elif name in namespace:
-        outcomes = [Outcome("crashed", f"The notebook assigns to the name {name}, so it is not a function.")]
-    else:
-        outcomes = []
-    Path(reply).write_text(json.dumps(outcomes), encoding="utf-8")
 
 
 def _call(answer: Any, encoded_case: list[Any], giveaways: Sequence[str] | None) -> Outcome:

@@ -5,8 +5,6 @@ import numbers
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, MappingView, Sequence, Set
 from decimal import Decimal
-from itertools import accumulate
-from operator import mul
 from typing import Any
 
 import numpy as np
@@ -14,6 +12,7 @@ import pandas as pd
 
 MAX_ITEMS, MAX_DEPTH = 1_000_000, 32
 _DTYPES = {"b": "bool", "i": "int64", "u": "int64", "f": "float64"}
+_NESTED = (list, dict)
 
 
 class NotPlain(TypeError, ValueError):
@@ -34,9 +33,11 @@ class _Room:
             raise NotPlain(f"it is nested more than {MAX_DEPTH} deep")
 
     def take_array(self, shape: Sequence[int], depth: int) -> None:
-        self.take(0, depth + len(shape))
         # Rows count too: shape (10**12, 0) has no entries, but `tolist` would make a list for each row.
-        self.take(sum(accumulate((max(size, 1) for size in shape), mul)), depth)
+        rows = 1
+        for size in shape:
+            rows, depth = rows * (size or 1), depth + 1
+            self.take(rows, depth)
 
 
 def encode(value: Any) -> Any:
@@ -83,7 +84,7 @@ def _encode(value: Any, room: _Room, depth: int) -> Any:
 
 def _number(value: Any) -> int | float:
     if isinstance(value, numbers.Rational) and value.denominator == 1:
-        return int(value)
+        return int(value.numerator)
     if not isinstance(value, numbers.Real | Decimal):
         if value.imag:  # np.linalg.eig gives real results a complex type
             raise NotPlain("it holds a complex number")
@@ -131,9 +132,9 @@ def decode_like(data: Any, expected: Any) -> Any:
 
 
 def _decode(data: Any, room: _Room, depth: int) -> Any:
-    room.take(1, depth)
     if isinstance(data, list):
-        return [_decode(item, room, depth + 1) for item in data]
+        room.take(len(data), depth)
+        return [_decode(item, room, depth + 1) if isinstance(item, _NESTED) else item for item in data]
     if not isinstance(data, dict):
         return data
     if "array" in data:
@@ -145,7 +146,7 @@ def _decode(data: Any, room: _Room, depth: int) -> Any:
             raise ValueError
         return np.fromiter(entries, data["dtype"], len(entries)).reshape(shape)
     [(kind, items)] = data.items()
-    return _CONTAINERS[kind]([_decode(item, room, depth + 1) for item in items])
+    return _CONTAINERS[kind](_decode(list(items), room, depth))
 
 
 def _series(pairs: list[tuple[Any, Any]]) -> pd.Series:
