@@ -275,6 +275,9 @@ def _mixture_cases(rng: np.random.Generator) -> Iterator[Case]:
         a, b = rng.uniform(0.5, 9, (2, parts)).round(1)
         weights = (1 + rng.multinomial(20 - parts, np.ones(parts) / parts)) / 20
         yield {"weights": weights, "a": a, "b": b, "clicks": int(rng.binomial(views, 0.35)), "views": views}
+    # A sharp part that is so far out that the ratio of the two evidences overflows.
+    hedge = {"weights": np.array([0.9, 0.1]), "a": np.array([3000.0, 1.0]), "b": np.array([1000.0, 1.0])}
+    yield hedge | {"clicks": 400, "views": 4000}
 
 
 Belief = tuple[np.ndarray, float]

@@ -88,6 +88,7 @@ def _(parents: Parents, tables: Arrays, x: dict[str, int]) -> float:
 def _zero_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"tables": {"a": np.array([0.4, 0.6]), "b": np.array([[0.2, 0.3, 0.5], [0.0, 0.9, 0.1]])}}
     yield {"tables": {"a": np.array([0.4, 0.6]), "b": np.array([[0.0, 1.0], [1.0, 0.0]])}}
+    yield {"tables": {"a": np.array([1.0]), "b": np.array([[0.3, 0.0, 0.7]])}}
     for share in (0, 0.3, 0.6):
         tables = _tables(rng, _TANGLE, {name: int(rng.integers(2, 6)) for name in _TANGLE})
         for table in tables.values():
@@ -345,6 +346,8 @@ def _order_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"joint": chain, "order": order}
     # A noisy exclusive or: neither parent alone says anything about the child.
     yield {"joint": np.array([[[9, 1], [1, 9]], [[1, 9], [9, 1]]]) / 40, "order": [0, 1, 2]}
+    # Variable 1 matters to variable 2 in only one state of variable 0.
+    yield {"joint": np.array([[[5, 5], [5, 5]], [[2, 8], [7, 3]]]) / 40, "order": [0, 1, 2]}
     for shuffled in (False, True, True):
         # Unrounded rows, so that no independence holds by coincidence.
         shapes = [(2,), (3,), (2, 3, 2), (2, 4), (3, 4, 2)]

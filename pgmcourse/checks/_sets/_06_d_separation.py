@@ -131,6 +131,7 @@ def _group_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"parents": _dag("ab bc cd ed df ag"), "group": ["b", "c"]}
     yield {"parents": _dag("ac bc ad"), "group": ["c"]}
     yield {"parents": _dag("ac bc"), "group": ["a", "b", "c"]}
+    yield {"parents": _dag("ac bc"), "group": ["a"]}
     for size, members in [(7, 1), (8, 2), (9, 2), (10, 3), (10, 3)]:
         parents = _random_dag(rng, size)
         yield {"parents": parents, "group": rng.permutation(list(parents))[:members].tolist()}
@@ -358,6 +359,9 @@ def _function_cases(rng: np.random.Generator) -> Iterator[Case]:
         ("ac bc cd", "ad", "b", "", ""),
         ("ac bc cd", "b", "ad", "", ""),
         ("ab bd cd", "bc", "d", "a", "b"),
+        ("ba bc", "b", "a", "", ""),
+        # A search from c comes to f twice, and must still go on from a.
+        ("ab cd ce df ef", "ac", "b", "", ""),
     ]:
         nodes = {"xs": xs, "ys": ys, "given": given, "functions": functions}
         yield {"parents": _dag(arrows)} | {name: list(letters) for name, letters in nodes.items()}

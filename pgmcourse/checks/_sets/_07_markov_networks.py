@@ -97,6 +97,8 @@ def _wall_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case("abcde", ["ab", "bc", "cd", "da", "de"], "a", "b")
     yield case("abcdef", ["ab", "bc", "cd", "de"], "ae", "c")
     yield case("abcd", ["ab", "cd"], "b", "")
+    # No step leads back to this source.
+    yield case("abc", ["ab", "bc"], "a", "b")
     for n_sources in (1, 2, 1):
         order = rng.permutation(list("abcdefghijk")).tolist()
         edges = [(node, order[rng.integers(max(0, k - 3), k)]) for k, node in enumerate(order) if k]
@@ -135,6 +137,12 @@ def cut_off(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]
 @cut_off.mistake("Your set includes the given nodes. They are the wall, and lie on neither side of it.")
 def _(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
     return set(neighbours) - _reached(neighbours, sources, given)
+
+
+@cut_off.mistake("Your set includes a source that is walled in. Take the sources out before you search.")
+def _(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
+    walled_in = {node for node in sources if set(neighbours[node]) <= set(given)}
+    return cut_off.solution(neighbours, sources, given) | walled_in
 
 
 @cut_off.mistake("You stopped at the sources' own neighbours. An open path may be of any length.")
@@ -333,6 +341,7 @@ def _pairwise_cases(rng: np.random.Generator) -> Iterator[Case]:
     shapes: list[tuple[int, list[tuple[int, ...]]]] = [
         (2, [(1,)]),
         (3, [(0, 1), (2, 1), (0,)]),
+        (3, [(0, 2), (0, 2)]),
         (5, [(0, 1), (1, 3), (3, 0), (1, 0), (4, 3), (3,), (3,)]),
     ]
     for size, scopes in shapes:

@@ -186,6 +186,9 @@ def _record_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"factors": small, "evidence": {"a": 0, "b": 1}, "order": []}
     yield {"factors": small, "evidence": {"b": 2}, "order": ["a"]}
     yield {"factors": small, "evidence": {"a": 1, "b": 2}, "order": []}
+    # The first τ holds a zero, but the evidence is possible.
+    sign = (("a", "c"), np.array([[0.9, 0.1], [0.4, 0.6]]))
+    yield {"factors": [*small, sign], "evidence": {"c": 1}, "order": ["a", "b"]}
     weights = _random_pairs(rng, ["a", "ab", "ac", "cbd", "de"])
     tables = [(names, table / table.sum(axis=-1, keepdims=True)) for names, table in weights]
     yield {"factors": tables, "evidence": {"a": 1, "e": 2}, "order": ["b", "d", "c"]}
@@ -421,6 +424,7 @@ def _ranking_cases(rng: np.random.Generator) -> Iterator[Case]:
     for table in (
         [[9.0, 1.0, 2.0], [3.0, 7.0, 4.0]],
         [[9.0, 1.0, 2.0], [8.0, 3.0, 4.0]],
+        [[9.0, 8.0, 2.0], [3.0, 7.0, 4.0]],
         [[5.0, 1.0], [2.0, 5.0]],
     ):
         yield {"factors": [(("a", "b"), np.array(table))], "order": ["a", "b"]}

@@ -360,6 +360,13 @@ def _disguise_cases(rng: np.random.Generator) -> Iterator[Case]:
     theta = np.array([[0.4, 0.5, 0.2], [0.6, 0.3, 0.3]])
     yield {"theta": theta, "b": np.array([0, 1, 0]), "share": 0.2}
     yield {"theta": theta, "b": np.array([1, 0, 1]), "share": 0.99}
+    # The prior decides whether it is flagged.
+    yield {"theta": np.array([[0.1, 0.5], [0.6, 0.5]]), "b": np.array([1, 0]), "share": 0.2}
+    # Editing every word is just enough, and then not quite.
+    for share in (0.7, 0.8):
+        yield {"theta": np.array([[0.4, 0.3], [0.6, 0.6]]), "b": np.array([1, 1]), "share": share}
+    # Log odds of exactly 0, however they are added up.
+    yield {"theta": np.array([[0.5], [0.5]]), "b": np.array([1]), "share": 0.5}
 
 
 def _presence_odds(theta: np.ndarray, b: np.ndarray, share: float) -> float:

@@ -25,6 +25,8 @@ def _count_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"counts": np.array([[[8, 2], [2, 8]], [[1, 3], [3, 1]]])}
     yield {"counts": np.array([[[8, 2, 0], [2, 8, 0]], [[1, 0, 3], [3, 2, 1]]])}
     yield {"counts": np.array([[[6, 2, 1], [1, 4, 4]], [[0, 0, 0], [0, 0, 0]]])}
+    # An empty group that is not the last, and a row and a column that hold a single count.
+    yield {"counts": np.array([[[0, 0, 0], [0, 0, 0], [0, 0, 0]], [[1, 0, 0], [2, 5, 0], [3, 1, 1]]])}
     for shape in [(2, 3, 4), (4, 3, 2)]:
         counts = rng.integers(1, 20, shape)
         counts[0, rng.integers(3)] = 0
@@ -246,6 +248,8 @@ def _forest_cases(rng: np.random.Generator) -> Iterator[Case]:
     # Column 2 says most about both others, but has too many states to be worth two edges.
     yield {"data": _table({"000": 6, "001": 5, "102": 1, "112": 4, "113": 5}), "sizes": [2, 2, 4]}
     yield {"data": _table({"00": 3, "01": 1, "10": 1, "12": 2}), "sizes": [2, 3]}
+    # Fewer rows than columns, and no pair of states that occurs twice in the last two.
+    yield {"data": _table({"0000": 1, "0011": 1, "0022": 1}), "sizes": [2, 2, 3, 3]}
     for sizes in ([3, 2, 4, 2, 3], [2, 4, 3, 5, 2, 3, 2]):
         data = rng.integers(sizes, size=(120, len(sizes)))
         for i in range(1, len(sizes) - 1):
@@ -345,6 +349,8 @@ def _random_scores(rng: np.random.Generator, size: int, level: float, spread: fl
 def _posterior_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"scores": [{(): 0.0, (1,): 0.0}, {(): 0.0, (0,): math.log(2)}]}
     yield {"scores": [{(): 0.0, (2,): 0.0}, {(): 0.0, (0,): 0.0}, {(): 0.0, (1,): 0.0}]}
+    yield {"scores": [{(): 0.0}, {(): 0.0, (0,): math.log(3)}]}
+    yield {"scores": [{(1,): -1.0, (): -2000.0}, {(): -3.0}]}
     for size, level in [(3, -5), (3, -2000), (4, -900)]:
         yield {"scores": _random_scores(rng, size, level, spread=1)}
 

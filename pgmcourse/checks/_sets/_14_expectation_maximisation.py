@@ -21,6 +21,8 @@ def _labelled_cases(rng: np.random.Generator) -> Iterator[Case]:
         "weights": np.array([0.25, 0.75]),
         "labels": np.array([-1, -1, 1]),
     }
+    logs, labels = np.array([[-1.0, -2.0], [-3.0, -1.0]]), np.array([1, -1])
+    yield {"log_densities": logs, "weights": np.array([0.25, 0.75]), "labels": labels}
     for N, K, depth in [(5, 3, 0), (7, 4, 0), (4, 3, 2000)]:
         labels = np.append([-1, 0, -1], rng.integers(-1, K, N - 3))
         logs = rng.uniform(-6, 0, (N, K)).round(1) - depth * np.arange(N)[:, None]

@@ -17,6 +17,8 @@ def _energy_cases(rng: np.random.Generator) -> Iterator[Case]:
     X = np.array([[0.0, 3, 0, 0], [4, 0, 0, 0], [0, 0, 0, 2]])
     for share in (0.8, 0.9, 0.5):
         yield {"X": X, "s": np.array([4.0, 3.0]), "share": share}
+    # The share is met exactly. The energy is 16, so no way of working it out has to round.
+    yield {"X": np.eye(5, 6) * [1, 3, 1, 2, 1, 0], "s": np.array([3.0, 2.0]), "share": 13 / 16}
     for N, V, K in [(6, 8, 3), (9, 7, 4), (7, 10, 2), (8, 6, 5)]:
         X = _table(rng, N, V)
         s = np.linalg.svd(X, compute_uv=False)

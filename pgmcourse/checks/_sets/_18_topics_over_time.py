@@ -319,6 +319,8 @@ def _(y: np.ndarray, times: np.ndarray, noise: float, drift: float, m_0: float, 
 def _odds_cases(rng: np.random.Generator) -> Iterator[Case]:
     toy = {"eta": np.zeros(2), "hits": np.array([3, 0]), "trials": np.array([4, 8])}
     yield toy | {"times": np.array([0, 2]), "drift": 0.5}
+    few = {"eta": np.array([-1.0, 0.5, 0.0]), "hits": np.array([1, 0, 2]), "trials": np.array([1, 2, 6])}
+    yield few | {"times": np.array([0, 1, 3]), "drift": 0.5}
     for T, empty in [(4, []), (7, [0, 3])]:
         trials = rng.integers(5, 40, T)
         trials[empty] = 0

@@ -357,6 +357,7 @@ def _(mean: np.ndarray, covariance: np.ndarray) -> np.ndarray:
 def _pull_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"grades": np.array([1, 0]), "scores": np.array([0.0, 1.0])}
     yield {"grades": np.array([2, 0, 1]), "scores": np.array([0.0, -1.0, 1.0])}
+    yield {"grades": np.array([1, 3, 2]), "scores": np.array([0.5, 0.0, 1.0])}
     for n in (5, 13):
         scores = rng.permutation(n) / 4 - rng.uniform(0.8, 1, n).round(2)
         yield {"grades": rng.permutation(np.arange(n) % 4), "scores": scores}

@@ -230,6 +230,13 @@ def _filling_cases(rng: np.random.Generator) -> Iterator[Case]:
         "examined": np.array([[1, 0.25], [1, 0.5], [1, 0.5]]),
         "a": np.array([0.4, 0.8]),
     }
+    # Result 2 is shown once, and is read but not clicked.
+    yield {
+        "shown": np.array([[0, 1], [2, 0]]),
+        "clicks": np.array([[1, 0], [0, 0]]),
+        "examined": np.array([[1, 0.25], [1, 0.5]]),
+        "a": np.array([0.4, 0.8, 0.5]),
+    }
     for N, T in [(4, 3), (7, 5)]:
         shown, clicks, a = _pages(rng, N, T)
         examined = np.array([_reached(c, a[u], a[u] / 2, 0.8) for u, c in zip(shown, clicks, strict=True)])
@@ -288,6 +295,13 @@ def _position_cases(rng: np.random.Generator) -> Iterator[Case]:
         "clicks": np.array([[1, 0], [1, 1], [0, 0]]),
         "a": np.array([0.5, 0.5]),
         "attention": np.array([0.8, 0.5]),
+    }
+    # Result 2 is shown once, and is surely read but not clicked.
+    yield {
+        "shown": np.array([[0, 1], [2, 0]]),
+        "clicks": np.array([[1, 0], [0, 0]]),
+        "a": np.array([0.4, 0.8, 0.5]),
+        "attention": np.array([1.0, 0.5]),
     }
     for N, T in [(4, 3), (8, 5)]:
         shown, clicks, a = _pages(rng, N, T)

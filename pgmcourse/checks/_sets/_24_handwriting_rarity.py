@@ -229,6 +229,8 @@ def _rare_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"chain": small, "count": 3}
     yield {"chain": small, "count": 1}
     yield {"chain": small, "count": 9}
+    yield {"chain": [np.array([0.3, 0.0, 0.7])], "count": 2}
+    yield {"chain": [np.array([0.5, 0.5]), np.array([[0.4, 0.6], [0.1, 0.9]])], "count": 1}
     yield {"chain": _chain(rng, [4]), "count": 2}
     for sizes, count in [([2, 3, 4], 6), ([3, 3, 3, 3], 8), (rng.integers(3, 5, 40).tolist(), 5)]:
         chain = _chain(rng, sizes)

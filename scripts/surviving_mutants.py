@@ -1,0 +1,168 @@
+"""List the mutants of the solutions that pass the self-check. Needs Linux.
+
+uv run python -m scripts.surviving_mutants 07 08
+
+A task has two solutions: the key in its set's module, and the answer in its notebook. Both are mutated, with
+the functions that they use. A survivor is either right as well, or shows that the task's inputs are too weak.
+"""
+
+import ast
+import contextlib
+import inspect
+import json
+import sys
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from types import CodeType, FrameType, FunctionType
+from typing import Any, NamedTuple
+
+import psutil
+
+from pgmcourse.checks._catalogue import set_names, tasks_of
+from pgmcourse.checks._plain import decode, encode
+from pgmcourse.checks._task import Task
+from pgmcourse.checks._verdict import Key, is_right
+from scripts.mutations import mutants_of
+
+SOLUTIONS = Path(__file__).parents[1] / "solutions"
+SPARE_BYTES = 300_000_000
+
+
+class Mutant(NamedTuple):
+    change: str
+    function: Any
+    code: CodeType  # to put in place of the function's own
+
+
+class Solutions:
+    """The functions of one module or notebook, as syntax and as objects."""
+
+    def __init__(self, statements: list[ast.stmt], namespace: dict[str, Any]) -> None:
+        # Every mistake is called `_`, and so are unused variables.
+        self._defined = {s.name: s for s in statements if isinstance(s, ast.FunctionDef) and s.name != "_"}
+        self._namespace = namespace
+
+    def function(self, name: str) -> Any:
+        found = self._namespace[name]
+        return found.solution if isinstance(found, Task) else found
+
+    def mutants(self, name: str) -> Iterator[Mutant]:
+        """Those of one function, and of every function here that it uses, directly or not."""
+        names = [name]
+        for name in names:
+            used = [node.id for node in ast.walk(self._bare(name)) if isinstance(node, ast.Name)]
+            names += [each for each in dict.fromkeys(used) if each in self._defined and each not in names]
+            for change, mutant in mutants_of(self._bare(name)):
+                with contextlib.suppress(SyntaxError):
+                    constants = compile(ast.Module([mutant], []), "<mutant>", "exec").co_consts
+                    [code] = [each for each in constants if getattr(each, "co_name", "") == name]
+                    yield Mutant(f"{name}: {change}", self.function(name), code)
+
+    def _bare(self, name: str) -> ast.FunctionDef:
+        self._defined[name].decorator_list = []
+        return self._defined[name]
+
+
+def solutions_of(set_name: str) -> dict[str, Solutions]:
+    module = sys.modules[tasks_of(set_name)[0].solution.__module__]
+    cells = json.loads((SOLUTIONS / f"{set_name}.ipynb").read_text(encoding="utf-8"))["cells"]
+    code = [ast.parse("".join(cell["source"])) for cell in cells if cell["cell_type"] == "code"]
+    kinds = ast.Import | ast.ImportFrom | ast.FunctionDef
+    definitions: list[ast.stmt] = [line for cell in code for line in cell.body if isinstance(line, kinds)]
+    namespace: dict[str, Any] = {}
+    exec(compile(ast.Module(definitions, []), set_name, "exec"), namespace)
+    return {
+        "key": Solutions(ast.parse(inspect.getsource(module)).body, vars(module)),
+        "notebook": Solutions(definitions, namespace),
+    }
+
+
+class _Looping(BaseException):
+    """A mutant has run far more lines than the solution does."""
+
+
+class Trial:
+    """One solution and its task's inputs, ready to have mutants tried on them."""
+
+    def __init__(self, key: Key, solution: FunctionType) -> None:
+        self._key, self._solution = key, solution
+        self._expected = [decode(outcome.detail) for outcome in key.solved]
+        self._lines = []
+        for i, case in enumerate(key.cases):
+            got, lines = self._run(i, sys.maxsize)
+            assert is_right(key.task, case, self._expected[i], got), f"{key.task.id} fails unmutated"
+            self._lines.append(lines)
+
+    def is_passed_by(self, mutant: Mutant) -> bool:
+        original = mutant.function.__code__
+        for i, case in enumerate(self._key.cases):
+            mutant.function.__code__ = mutant.code
+            try:
+                got, _ = self._run(i, 20 * self._lines[i] + 5000)
+            except (Exception, _Looping):
+                return False
+            finally:
+                mutant.function.__code__ = original  # before judging, since `accept` may use it too
+            if not is_right(self._key.task, case, self._expected[i], got):
+                return False
+        return True
+
+    def _run(self, i: int, limit: int) -> tuple[Any, int]:
+        """The result for one input, and the lines that it took. Unlike seconds, lines ignore the load."""
+        arguments, home, lines = decode(self._key.encoded[i]), self._solution.__globals__, 0
+
+        def count(frame: FrameType, _event: str, _argument: Any) -> Any:
+            nonlocal lines
+            if frame.f_globals is not home:
+                return None
+            lines += 1
+            if lines > limit:
+                raise _Looping
+            return count
+
+        previous = sys.gettrace()
+        sys.settrace(count)
+        try:
+            result = self._solution(*arguments)
+        finally:
+            sys.settrace(previous)
+        return decode(encode(result)), lines
+
+
+@contextlib.contextmanager
+def _memory_limit() -> Iterator[None]:
+    import resource  # Windows has none
+
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + SPARE_BYTES, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+
+
+def try_mutants(set_name: str) -> dict[str, bool]:
+    """For each mutant of a set, whether the self-check calls it right."""
+    passed, sources = {}, solutions_of(set_name)
+    with warnings.catch_warnings(action="ignore"):
+        for task in tasks_of(set_name):
+            key = Key(task, task.cases())
+            for origin, solutions in sources.items():
+                trial = Trial(key, solutions.function(task.name))
+                with _memory_limit():
+                    for mutant in solutions.mutants(task.name):
+                        passed[f"{task.id} {origin} {mutant.change}"] = trial.is_passed_by(mutant)
+    return passed
+
+
+def main(numbers: list[str]) -> None:
+    for name in set_names():
+        if name[:2] in numbers or not numbers:
+            passed = try_mutants(name)
+            survivors = [mutant for mutant in passed if passed[mutant]]
+            print(f"# {name}: {len(survivors)} of {len(passed)} survive", *survivors, sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
