@@ -57,6 +57,8 @@ def test_any_stop_keeps_the_finished_rows_and_an_earlier_report(tmp_path, name):
     logging_class(tmp_path, "time.sleep(600)")
     if earlier := name != "SIGINT":
         (tmp_path / "grades.csv").write_bytes(b"an earlier, whole report")
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages" / "b.html").write_bytes(b'<meta name="generator" content="pgmcourse grade">')
     command = [sys.executable, "-m", "pgmcourse", *COMMAND]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, encoding="utf-8") as run:
         while run.poll() is None and len(logged(tmp_path)) < 4:
@@ -72,6 +74,7 @@ def test_any_stop_keeps_the_finished_rows_and_an_earlier_report(tmp_path, name):
         assert (run.returncode, "stopped with 2 of 3 files not graded" in said) == (130, True)
         rows = rows_in(tmp_path / ("grades.partial.csv" if earlier else "grades.csv"))
         assert [row["status"] for row in rows] == ["graded", "interrupted", "interrupted"]
+        assert [page.parent.name[:7] for page in (tmp_path / "pages").rglob("*.html")] == ["earlier"]
     if earlier:
         assert (tmp_path / "grades.csv").read_bytes() == b"an earlier, whole report"
     assert_goes_on(tmp_path)

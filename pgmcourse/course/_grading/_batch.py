@@ -11,10 +11,11 @@ from pathlib import Path
 from ..._writing import write_whole
 from .._errors import CourseError
 from .._running._launcher import Launcher
+from ._earlier_pages import earlier_pages, is_our_page, place_for, set_aside
 from ._gradebook import rows_from
 from ._grader import grade_each
 from ._journal import Journal
-from ._pages import is_our_page, write_pages
+from ._pages import write_pages
 from ._report import csv_report, screen_report
 from ._result import Result, Rules, ungraded
 from ._safety import use_sandbox
@@ -54,7 +55,7 @@ def grade_all(paths: list[Path], rules: Rules, options: Options, launcher: Launc
     journal = Journal.of(paths, rules)
     results = _results(submissions, rules, launcher, options.jobs, journal)
     if unfinished := sum(result.status == "interrupted" for result in results):
-        _report_stop(rows_from(results), csv, f"{unfinished} of {len(submissions)}")
+        _report_stop(rows_from(results), options, f"{unfinished} of {len(submissions)}")
         sys.exit(_INTERRUPTED)
     failed = sum(result.status == "not graded" for result in results)
     _report(rows_from(results), rules, options, None if failed else journal)
@@ -101,11 +102,14 @@ def _report(rows: list[Result], rules: Rules, options: Options, finished: Journa
         finished.discard()
 
 
-def _report_stop(rows: list[Result], csv: Path | None, unfinished: str) -> None:
-    if csv:  # an earlier, whole report is worth more than half of a new one
+def _report_stop(rows: list[Result], options: Options, unfinished: str) -> None:
+    if csv := options.csv:  # an earlier, whole report is worth more than half of a new one
         csv = _partial(csv) if csv.exists() else csv
         write_whole(csv, csv_report(rows))
     kept = f" The others' rows are in {csv}." if csv else ""
+    if options.feedback and (stale := earlier_pages(options.feedback)):
+        set_aside(stale, place := place_for(stale))
+        kept += f" An earlier run's pages are now in {place}."
     with suppress(OSError):  # the terminal may be gone
         print(screen_report(rows), flush=True)
         going_on = "The same command goes on from here."

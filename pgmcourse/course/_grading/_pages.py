@@ -13,14 +13,12 @@ from ..._writing import write_whole
 from ...checks._feedback import feedback
 from ...checks._verdict import Verdict
 from ._concerns import concerns_in, how_many
-from ._earlier_pages import earlier_pages, is_our_page, place_for, set_aside
+from ._earlier_pages import earlier_pages, place_for, set_aside
 from ._gradebook import UNFINISHED, by_exercise, by_student, is_blank, losses, notes_of, task_totals
 from ._reading import released_cells
 from ._report import headline
 from ._result import Result, Rules
 from ._text import one_line, without_paths
-
-__all__ = ["is_our_page", "write_pages"]
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _LABELS = {
