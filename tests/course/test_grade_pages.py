@@ -10,7 +10,7 @@ from classes import SET, TASKS
 from made_up_results import concerns_on, handed_in, marked, missing, pages_of, wrong_set
 
 from pgmcourse.checks._verdict import Verdict
-from pgmcourse.course._grading._pages import is_our_page
+from pgmcourse.course._grading._earlier_pages import is_our_page
 from pgmcourse.course._grading._reading import released_cells
 from pgmcourse.course._grading._result import Rules, ungraded
 from pgmcourse.course._grading._submissions import find_submissions
