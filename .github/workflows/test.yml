@@ -14,7 +14,6 @@ jobs:
     timeout-minutes: 90
     container:
       image: python:3.11-bookworm
-      options: --privileged # bubblewrap has to make namespaces
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
