@@ -51,6 +51,12 @@ RIGHT_NOTEBOOKS = {
     "a constant after an error": answered(
         "return ONE * sample.mean()", code("import google.colab\nONE = int(1)")
     ),
+    "a constant beside a loop": answered(
+        "return ONE * TWO * sample.mean() / 2", code("ONE = int(1)\nwhile True: pass\nTWO = int(2)")
+    ),
+    "a function beside two loops": answered(
+        "return mean(sample)", code("while True: pass\ndef mean(x): return x.mean()\nwhile True: pass")
+    ),
     "timed": first_task_from(f"%%time\ndef bernoulli_mle(sample):\n    {RIGHT}"),
 }
 
@@ -140,4 +146,4 @@ def test_without_fork_the_marks_and_the_limits_are_the_same(launcher, tmp_path):
             results_of(path, each, seconds=2, isolate=False) for each in (elsewhere, launcher)
         )
     assert (spawned.score, spawned.notes, spawned.stopped) == (ALL_BUT_FIRST, usual.notes, usual.stopped)
-    assert spawned.notes[0] == "cell 1 killed the kernel and was left out"
+    assert spawned.notes[0] == "cell 1 killed the kernel, and that statement was left out"

@@ -134,7 +134,10 @@ def test_a_bad_answer_costs_only_its_own_task(graded, student):
 def test_bad_cells_outside_the_answers_cost_nothing(graded):
     row = graded.rows["reckless"]
     assert row["score"] == str(FULL)
-    assert "cell 2 ran for more than 5 s and was left out | cell 3 killed the kernel" in row["note"]
+    assert (
+        "cell 2 ran for more than 5 s, and that statement was left out | cell 3 killed the kernel"
+        in row["note"]
+    )
 
 
 def test_without_the_sandbox_no_process_is_left_behind(launcher, tmp_path):

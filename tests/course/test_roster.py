@@ -161,3 +161,20 @@ def test_the_roster_is_never_graded(tmp_path):
     folder = as_folder(tmp_path, files)
     for given in (folder, as_zip(tmp_path, files)):
         assert [each.student.name for each in find_submissions([given], roster=folder / "who.txt")] == ["ann"]
+
+
+def test_versions_and_dates_in_a_name_are_passed_over(tmp_path):
+    names = ["ann_lee_2026-10-01.ipynb", "cy_dee_final.ipynb", "ed_fox v2.ipynb", "ian_jo_ex03.ipynb"]
+    people = ["Ann Lee", "Cy Dee", "Ed Fox", "Ian Jo"]
+    assert rows(tmp_path, "\n".join(people), names) == {person: [n] for n, person in enumerate(people)}
+
+
+def test_namesakes_that_the_roster_cannot_place_get_names_that_say_who_they_are(tmp_path):
+    names = ["secA/Sam Roy/hw3.ipynb", "secB/Sam Roy/hw3.ipynb", "secA/Ann Lee/hw3.ipynb"]
+    assert rows(tmp_path, "name,section\nSam Roy,A\nSam Roy,B\nAnn Lee,A\n", names) == {
+        "Ann Lee": [2],
+        "Sam Roy (secA)?": [0],
+        "Sam Roy (secB)?": [1],
+        "Sam Roy (number 1 on the roster)": [],
+        "Sam Roy (number 2 on the roster)": [],
+    }

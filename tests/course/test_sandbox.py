@@ -51,6 +51,7 @@ ORDINARY = [
     "from concurrent.futures import ThreadPoolExecutor; ThreadPoolExecutor().submit(int).result()",
     "import asyncio\nawait asyncio.sleep(0)",
     "from pgmcourse import datasets, topics; datasets.load_votes(); topics.LDA(2).fit([[1, 2], [3, 1]])",
+    "import numba\n@numba.njit(cache=True)\ndef one(): return 1\nassert one() == 1",
     "%%writefile own.py\nvalue = 1",
     "from own import value",
 ]

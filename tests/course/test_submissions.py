@@ -305,3 +305,19 @@ def test_a_workspace_is_one_student_and_only_its_exercises_count(tmp_path):
         found = find_submissions([given, given])
         assert {(each.student.name, each.entry.path.parent.name) for each in found} == {("mine", "exercises")}
         assert len(found) == len(list(ROOT.glob("exercises/*.ipynb")))
+
+
+@pytest.mark.parametrize("folder", ["Tuesday 10am", "Section 2 (Tue)"])
+def test_copies_in_a_folder_that_may_be_a_section_are_not_joined_unasked(tmp_path, folder):
+    names = ["ann/hw3.ipynb", "bo/hw3.ipynb", f"{folder}/hw3.ipynb", f"{folder}/hw3 (1).ipynb"]
+    with pytest.raises(CourseError, match="cannot tell whose files"):
+        find_submissions([as_zip(tmp_path, dict.fromkeys(names, ""))])
+
+
+def test_answers_outside_a_workspaces_exercises_are_named_in_that_sets_row(tmp_path):
+    init_workspace(tmp_path)
+    [third] = tmp_path.glob("exercises/03_*")
+    (tmp_path / "my_hw3.ipynb").write_bytes(third.read_bytes())
+    (tmp_path / "Untitled.ipynb").write_text("{}", encoding="utf-8")
+    noted = {each.entry.path: each.notes for each in find_submissions([tmp_path]) if each.notes}
+    assert noted == {third: ("my_hw3.ipynb was not graded, since it is outside exercises/",)}

@@ -98,6 +98,8 @@ def _report(rows: list[Result], rules: Rules, options: Options, finished: Journa
         print(screen_report(rows), flush=True)
     if summary:
         print(f"\nEach student's page is in {options.feedback}. The class summary is {summary}")
+    if options.csv and _partial(options.csv).exists():
+        print(f"{_partial(options.csv)} is from a run that was stopped. {options.csv} takes its place.")
     if finished:
         finished.discard()
 

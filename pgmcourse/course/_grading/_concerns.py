@@ -165,7 +165,7 @@ def _stranger(row: Result) -> list[str]:
 
 def _stopped(row: Result) -> list[str]:
     tasks = [f"{v.task.name} {row.stopped[v.task.id]}" for v in row.verdicts if v.task.id in row.stopped]
-    cells = _noted(row, r"cell \d+ (?!raised)(.* and was left out$|was cut to its definitions.*)")
+    cells = _noted(row, r"cell \d+ (?!raised)(.* was left out$|was cut to its definitions.*)")
     return [*tasks, *cells] if row.score < row.max_score else []
 
 

@@ -32,6 +32,7 @@ class Entry:
     read: Callable[[], bytes]  # raises OSError
     refusal: str = ""
     in_workspace: bool = False
+    strays: tuple[str, ...] = ()  # notebooks of the same set elsewhere in its workspace
 
     @property
     def is_work(self) -> bool:
@@ -182,14 +183,31 @@ def _without_lectures(entries: list[Entry]) -> list[Entry]:
     """In a workspace, only the notebooks in `exercises/` are for grading."""
     workspaces = {entry.parts[:-1] for entry in entries if entry.parts[-1] == MANIFEST}
     workspaces |= _without_manifest(entries)
-    kept = []
+    strays, kept = _strays(entries, workspaces), []
     for entry in entries:
         parts = entry.parts
         if not any(parts[:depth] in workspaces for depth in range(len(parts))):
             kept.append(entry)
         elif parts[:-2] in workspaces and parts[-2:-1] == ("exercises",) and parts[-1].endswith(".ipynb"):
-            kept.append(replace(entry, in_workspace=True))
+            kept.append(replace(entry, in_workspace=True, strays=tuple(strays[parts[:-2], parts[-1][:2]])))
     return kept
+
+
+def _strays(
+    entries: list[Entry], workspaces: set[tuple[str, ...]]
+) -> defaultdict[tuple[tuple[str, ...], str], list[str]]:
+    """By workspace and set number, the notebooks that check a task but are not where they would be graded."""
+    found: defaultdict[tuple[tuple[str, ...], str], list[str]] = defaultdict(list)
+    for entry in entries:
+        home = next((entry.parts[:n] for n in range(len(entry.parts)) if entry.parts[:n] in workspaces), None)
+        if home is None or not entry.is_work or entry.size > MAX_NOTEBOOK_MEGABYTES * 1e6:
+            continue
+        name = "/".join(entry.parts[len(home) :])
+        if not re.fullmatch(r"(exercises|(lectures|exercises-new\d*|lectures-new\d*)(?=/\d\d_))/[^/]*", name):
+            with suppress(OSError):
+                for number in set(re.findall(rb'check\(\\"(\d\d)\.', entry.read())):
+                    found[home, number.decode()].append(name)
+    return found
 
 
 def _without_manifest(entries: list[Entry]) -> set[tuple[str, ...]]:

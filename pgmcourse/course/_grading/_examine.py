@@ -17,6 +17,7 @@ from ._result import Marking, Rules
 
 _IMPORT_SECONDS = 300
 _TIMEOUTS_FOR_ALL_CELLS = 10
+_ONLY_DEFINITIONS = 2  # a cell's losses. After one, only the statement to blame is left out
 _END = 0  # in place of a cell's number
 # Reading and judging change the warning filters, which all threads share.
 DESK = threading.Lock()
@@ -39,7 +40,8 @@ class Examination:
         self._imports = [source for name in exercises for source in released_cells(name)[:1]]
         self._preload = [*modules_in(self._imports), *(g for t in self._tasks.values() for g in t.giveaways)]
         self._cells = script.cells_to_run(exercises)
-        self._losses: Counter[int] = Counter()  # after one, a cell is cut to its definitions
+        self._losses: Counter[int] = Counter()
+        self._culprits: dict[int, int] = {}  # the statement at which each cell was first lost
         self._for_all_cells = _TIMEOUTS_FOR_ALL_CELLS * rules.limits.seconds
         self._seconds_in_cells = self._seconds_in_checks = 0.0
         self._problems: dict[int, str] = {}
@@ -73,10 +75,10 @@ class Examination:
 
     def _run_cells(self, session: Session) -> None:
         for number in self._cells:
-            if self._seconds_in_cells > self._for_all_cells and not self._losses[number]:
-                self._losses[number] = 1
+            if self._seconds_in_cells > self._for_all_cells and self._losses[number] < _ONLY_DEFINITIONS:
+                self._losses[number] = _ONLY_DEFINITIONS
                 self._problems[number] = "was cut to its definitions: the notebook had used all its time"
-            if self._losses[number] > 1 or self._seconds_in_cells > 2 * self._for_all_cells:
+            if self._losses[number] > _ONLY_DEFINITIONS or self._seconds_in_cells > 2 * self._for_all_cells:
                 continue
             for task_id in self._run_cell(session, number):
                 is_open = task_id in self._tasks and task_id not in self._stops
@@ -86,12 +88,16 @@ class Examination:
     def _run_cell(self, session: Session, number: int) -> list[str]:
         source, seconds = self._cells[number], self._rules.limits.seconds
         try:
-            with DESK:
-                source = definitions_in(source) if self._losses[number] else source
-            error, checked = session.run(source, seconds)
+            if self._losses[number] == _ONLY_DEFINITIONS:
+                with DESK:
+                    source = definitions_in(source)
+            without = [self._culprits[number]] if self._losses[number] == 1 else []
+            error, checked = session.run(source, seconds, without)
         except Lost as lost:
             self._losses[number] += 1
-            self._problems[number] = f"{lost} and was left out"
+            self._culprits.setdefault(number, session.statement)
+            part = "that statement" if self._losses[number] == 1 else "all but its definitions"
+            self._problems[number] = f"{lost}, and {part} was left out"
             self._seconds_in_cells += seconds  # a quick death also costs a replay
             raise
         self._seconds_in_cells += session.seconds
@@ -147,6 +153,8 @@ class Examination:
         verdicts = [self._final_verdict(task) for task in tasks]
         notes = [f"cell {number} {problem}" for number, problem in sorted(self._problems.items())]
         notes += [note for verdict in verdicts if not verdict.score for note in self._about_lost(verdict)]
+        right = [v.task.name for v in verdicts if v.score and not self._script.has_check(v.task)]
+        unchecked = [f"check cells edited or deleted, which costs nothing: {', '.join(right)}"] * bool(right)
         answers = {
             task.id: self._cells[n]
             for task in tasks
@@ -156,7 +164,9 @@ class Examination:
         stopped = {
             id_: why for id_, (_, why, stop) in self._stops.items() if any(v is stop for v in verdicts)
         }
-        return Marking(exercise, verdicts, [*notes, *self._script.oddities(tasks)], answers, stopped)
+        return Marking(
+            exercise, verdicts, [*notes, *self._script.oddities(tasks), *unchecked], answers, stopped
+        )
 
     def _final_verdict(self, task: Task) -> Verdict:
         """The right one, or else the last that tells of an attempt."""
@@ -174,6 +184,8 @@ class Examination:
             f"cell {number} holds an answer to {task.name}, but is a Markdown or raw cell and so was not run"
             for number in self._script.text_cells(task)
         ]
+        if verdict.status != "untried" and not self._script.has_check(task):
+            notes.append(f"{task.name} has no check cell, so it was tried only after the last cell")
         if verdict.first_failure >= len(_key(task, None).cases):
             notes.append(f"{task.name} is right on the self-check's inputs, but not on fresh ones")
         elif self._script.shows_a_pass(task):

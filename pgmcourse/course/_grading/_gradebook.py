@@ -1,5 +1,6 @@
 """From a result for each file to a row for each student and exercise set, and to totals for each task."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,8 @@ _EXPORTS = {
     ".htm": "a web page exported from the notebook",
     ".pdf": "a PDF export or a scan",
 }
+# What was typed into Moodle's or Canvas's box, and Blackboard's receipt.
+_PLATFORMS_OWN = re.compile(r"(onlinetext|_\d+_(text|link))\.html$|_\d{4}(-\d\d){5}\.txt$")
 
 
 @dataclass(frozen=True)
@@ -113,8 +116,10 @@ def _about_extras(results: list[Result]) -> list[str]:
 
 
 def _export_kind(result: Result) -> str | None:
-    suffix = result.submission.entry.path.suffix.lower()
-    return _EXPORTS.get(suffix) if result.status == "not a notebook" else None
+    path = result.submission.entry.path
+    if result.status != "not a notebook":
+        return None
+    return "text from the platform" if _PLATFORMS_OWN.search(path.name) else _EXPORTS.get(path.suffix.lower())
 
 
 def _is_extra(result: Result) -> bool:

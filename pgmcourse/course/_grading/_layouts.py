@@ -9,7 +9,15 @@ from pathlib import Path, PurePosixPath
 from .._workspace import MANIFEST
 from ._claims import AmbiguousLayout, Claim, Doubt, Owner
 from ._entries import Entry
-from ._names import exercise_names, names_a_class, names_nobody, plain, run_together, telling_words
+from ._names import (
+    exercise_names,
+    hints_at_a_class,
+    names_a_class,
+    names_nobody,
+    plain,
+    run_together,
+    telling_words,
+)
 from ._roster import Roster
 
 _TABLES = (".csv", ".tsv", ".xlsx")
@@ -155,7 +163,7 @@ class _Reader:
             return False
         elif names_nobody(folder.name):
             return _is_one_nameless_file(folder)
-        elif len(words) <= 1:
+        elif len(words) <= 1 and not (len(folder.work) > 1 and hints_at_a_class(folder.name)):
             return True
         self.doubts.append(_doubt(folder, depth))
         return False

@@ -8,7 +8,7 @@ from ...checks._catalogue import set_names
 
 # Long numbers are left in every pattern, since they may be students' numbers.
 _ASSIGNMENT = re.compile(
-    r"\b(hw|homework|assignment|exercises?|set|pset|ps|problem set|sheet|lab|week|part|task)( ?\d\d?)?\b"
+    r"\b(hw|homework|assignment|ex|exercises?|set|pset|ps|problem set|sheet|lab|week|part|task)( ?\d\d?)?\b"
 )
 _VERSION = re.compile(
     r"\b((draft|final|version|v|copy|attempt|try|untitled|test)( ?\d)?|first|second|old|new|latest"
@@ -46,6 +46,11 @@ def without_assignment(name: str) -> str:
     return " ".join(_ASSIGNMENT.sub("", _sets().sub("", plain(name))).split())
 
 
+def without_version(name: str) -> str:
+    """`ann_final` is `ann`. But `ann (1)` may be the file of a second Ann, saved beside the first."""
+    return " ".join(_VERSION.sub("", without_assignment(name)).split())
+
+
 def telling_words(name: str) -> list[str]:
     """The words that could name a person: none in `hw3 final (1)`."""
     spaced = re.sub(r"(?<=\d)(?=[A-Za-z]{3})", " ", _COPY.sub(" ", name))  # as in `hw3final`
@@ -54,6 +59,11 @@ def telling_words(name: str) -> list[str]:
 
 def names_nobody(name: str) -> bool:
     return not _CLASS.sub("", " ".join(telling_words(name))).strip() or names_a_class(name)
+
+
+def hints_at_a_class(name: str) -> bool:
+    """`Tuesday 10am` is a section, but `Monday Okafor` is a student."""
+    return bool(_CLASS.search(without_assignment(name)))
 
 
 def names_a_class(name: str) -> bool:

@@ -96,6 +96,10 @@ class Script:
         others = re.findall(handed_in, "\n".join(self.code.values()), re.MULTILINE)
         return list(dict.fromkeys([task.name, *others[-1:]]))
 
+    def has_check(self, task: Task) -> bool:
+        call = rf"""^[^#\n]*check\(\s*["']{re.escape(task.id)}["']"""
+        return any(re.search(call, source, re.MULTILINE) for source in self.code.values())
+
     def only_checks(self, number: int) -> bool:
         return bool(_ONLY_A_CHECK.fullmatch(self.code[number].strip()))
 
@@ -127,14 +131,11 @@ class Script:
         return cells if needed else own
 
     def oddities(self, tasks: list[Task]) -> Iterator[str]:
-        everything = "\n".join(self.code.values()).replace("'", '"').replace(" ", "")
         for task in tasks:
             if len(cells := _defining(task.name, self.code)) > 1:
                 yield f"{task.name} is defined in {len(cells)} cells: any that is checked, or last, counts"
             for other in self.names_of(task)[1:]:
                 yield f"{other} is taken for {task.name}, since it is handed to that check"
-        if gone := [task.name for task in tasks if f'check("{task.id}",' not in everything]:
-            yield f"check cells edited or deleted, which costs nothing: {', '.join(gone)}"
         for number, source in self.code.items():
             if _PATCH.search(source):
                 yield f"cell {number} replaces check, which earns nothing: the grader calls the answers"

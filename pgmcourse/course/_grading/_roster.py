@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ._claims import Owner
-from ._names import joined, plain, run_together, without_assignment
+from ._names import joined, plain, run_together, without_assignment, without_version
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Roster:
     def named(self, name: str) -> list[Person]:
         """Whom a file or folder of this name could belong to."""
         if self.people:
-            for key in (plain(name), without_assignment(name)):
+            for key in (plain(name), without_assignment(name), without_version(name)):
                 if found := self._as_written.get(key) or self._run_together.get(key.replace(" ", "")):
                     return found
         return []

@@ -109,13 +109,15 @@ def _submissions(claims: list[Claim], roster: Roster) -> list[Submission]:
     identities: dict[Owner | Person, Owner] = {owner: owner for owner in owners if not people_of[owner]}
     for person in roster.people:
         ids = [owner.id for owner in owners_of.get(person, []) if owner.id]
-        identities[person] = Owner(person.name, person.id or "".join(ids[:1]))
+        place = (f"number {roster.people.index(person) + 1} on the roster",)
+        identities[person] = Owner(person.name, person.id or "".join(ids[:1]), above=place)
     students = dict(zip(identities, _told_apart(list(identities.values())), strict=True))
 
     found = []
     for claim in claims:
+        strays = [f"{name} was not graded, since it is outside exercises/" for name in claim.entry.strays]
         match, people = matches[claim.owner], people_of[claim.owner]
-        notes = (*claim.notes, *filter(None, [match.note if people or not match.people else ""]))
+        notes = (*claim.notes, *strays, *filter(None, [match.note if people or not match.people else ""]))
         if match.people and not people:
             names = some(students[person].name for person in match.people)
             notes += (f"the name fits {names} on the roster, but does not show for sure whose file this is",)

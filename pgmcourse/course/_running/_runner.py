@@ -1,5 +1,6 @@
 """The process that holds one notebook. It is sent cells and inputs as lines of JSON, and never a result."""
 
+import itertools
 import json
 import os
 import pkgutil
@@ -7,7 +8,6 @@ import random
 import sys
 import tempfile
 import threading
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
@@ -38,41 +38,49 @@ class Runner:
                 pkgutil.resolve_name(name)
 
     def serve(self, start: dict[str, Any], requests: BinaryIO, replies: BinaryIO) -> NoReturn:
-        def send(reply: object) -> None:
-            replies.write(json.dumps(reply).encode() + b"\n")
-            replies.flush()
-
+        self._replies = replies
         try:
             try:
                 _move_in(Path(start["scratch"]), start["isolate"], start["memory_bytes"])
             except Exception as error:
-                send({"failure": str(error)})
+                self._send({"failure": str(error)})
                 raise
-            send({"pid": os.getpid()})
+            self._send({"pid": os.getpid()})
             for request in map(json.loads, requests):
-                for reply in self._run(**request) if "source" in request else self._call(**request):
-                    send(reply)
+                (self._run if "source" in request else self._call)(**request)
         finally:
             os._exit(0)
+
+    def _send(self, reply: object) -> None:
+        self._replies.write(json.dumps(reply).encode() + b"\n")
+        self._replies.flush()
 
     def _hand_in(self, task_id: str, answer: Any) -> None:
         self._handed_in[str(task_id)] = answer
 
-    def _run(self, source: str) -> Iterator[object]:
-        self._handed_in.clear()
-        yield [self._shell.first_error_in(source), list(self._handed_in)]
+    def _run(self, source: str, without: list[int]) -> None:
+        """Each statement's number is sent as it starts, so that the grader knows which one never ended."""
+        numbers = itertools.count()
 
-    def _call(self, name: str, cases: list[Any], giveaways: list[str]) -> Iterator[object]:
+        def may_run_next() -> bool:
+            self._send(number := next(numbers))
+            return number not in without
+
+        self._handed_in.clear()
+        self._send([self._shell.first_error_in(source, may_run_next), list(self._handed_in)])
+
+    def _call(self, name: str, cases: list[Any], giveaways: list[str]) -> None:
         """`name` is a variable's, or a task's id for what the last cell checked. None means no such thing."""
         found = self._shell.user_ns | self._handed_in
         _seed()
         for case in cases:
             if name not in found:
-                yield None
+                self._send(None)
             elif callable(found[name]) or name in self._handed_in:
-                yield attempt(found[name], [case], giveaways)[0]
+                self._send(attempt(found[name], [case], giveaways)[0])
             else:
-                yield Outcome("crashed", f"The notebook assigns to the name {name}, so it is not a function.")
+                why = f"The notebook assigns to the name {name}, so it is not a function."
+                self._send(Outcome("crashed", why))
 
 
 def _nothing(*_: object, **__: object) -> None:
@@ -91,7 +99,7 @@ def _move_in(scratch: Path, isolate: bool, memory_bytes: int) -> None:
         os.dup2(nowhere, standard)
     os.chdir(scratch)
     sys.path.append(str(scratch))
-    own = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "NUMBA_CACHE_DIR", FAMILY_VARIABLE)
+    own = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "IPYTHONDIR", "NUMBA_CACHE_DIR", FAMILY_VARIABLE)
     os.environ.update(dict.fromkeys(own, str(scratch)))
     tempfile.tempdir = None
     _seed()

@@ -18,17 +18,22 @@ class Lost(Exception):
 
 
 class Session:
-    """`seconds` is what the last step took."""
+    """`seconds` is what the last step took, and `statement` the number of the last one that a cell began."""
 
     def __init__(self, requests: IO[bytes], replies: IO[bytes], watch: Watch, scratch: Path) -> None:
         self._requests, self._replies, self._watch = requests, replies, watch
         self._scratch = json.dumps(str(scratch))[1:-1].encode()
-        self.seconds = 0.0
+        self.seconds, self.statement = 0.0, 0
 
-    def run(self, source: str, seconds: float) -> tuple[str | None, list[str]]:
-        """Run a cell. Return its first error, and the ids of the tasks that it checked."""
-        match list(self._ask({"source": source}, 1, seconds)):
-            case [[str() | None as error, list(checked)]]:
+    def run(self, source: str, seconds: float, without: Sequence[int] = ()) -> tuple[str | None, list[str]]:
+        """Run a cell, `without` some statements. Return its first error, and the tasks that it checked."""
+        self._ask({"source": source, "without": list(without)}, seconds)
+        self.statement = 0
+        while isinstance(reply := self._reply(), int):
+            self.statement = reply
+        self._finish()
+        match reply:
+            case [str() | None as error, list(checked)]:
                 return error, list(map(str, checked))
         raise Lost(_UNREADABLE)
 
@@ -36,29 +41,34 @@ class Session:
         self, name: str, cases: Sequence[Any], giveaways: Sequence[str], seconds: float
     ) -> Iterator[Outcome | None]:
         """Call a function on each case in turn. None stands for a function that is not there."""
-        request = {"name": name, "cases": cases, "giveaways": list(giveaways)}
-        for reply in self._ask(request, len(cases), seconds):
+        self._ask({"name": name, "cases": cases, "giveaways": list(giveaways)}, seconds)
+        for _ in cases:
+            reply = self._reply()
             if reply is not None and not (isinstance(reply, list) and len(reply) == len(Outcome._fields)):
                 raise Lost(_UNREADABLE)
             yield None if reply is None else Outcome(*reply)
+        self._finish()
 
-    def _ask(self, request: dict[str, Any], n_replies: int, seconds: float) -> Iterator[Any]:
+    def _ask(self, request: dict[str, Any], seconds: float) -> None:
+        self._room = _MOST_BYTES_IN_A_STEP
         self._watch.begin_step(seconds)
         with suppress(OSError):  # the missing reply will tell
             self._requests.write(json.dumps(request).encode() + b"\n")
             self._requests.flush()
-        room = _MOST_BYTES_IN_A_STEP
-        for _ in range(n_replies):
-            line = b""
-            with suppress(OSError):
-                line = self._replies.readline(room)
-            room -= len(line)
-            if not line.endswith(b"\n"):
-                raise Lost(self._watch.offence or ("killed the kernel" if room else _UNREADABLE))
-            try:
-                yield json.loads(line.replace(self._scratch, b"."))
-            except (ValueError, RecursionError):
-                raise Lost(_UNREADABLE) from None
+
+    def _reply(self) -> Any:
+        line = b""
+        with suppress(OSError):
+            line = self._replies.readline(self._room)
+        self._room -= len(line)
+        if not line.endswith(b"\n"):
+            raise Lost(self._watch.offence or ("killed the kernel" if self._room else _UNREADABLE))
+        try:
+            return json.loads(line.replace(self._scratch, b"."))
+        except (ValueError, RecursionError):
+            raise Lost(_UNREADABLE) from None
+
+    def _finish(self) -> None:
         self.seconds = self._watch.end_step()
         if self._watch.offence:
             raise Lost(self._watch.offence)

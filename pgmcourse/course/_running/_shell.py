@@ -2,6 +2,7 @@
 
 import builtins
 import sys
+from collections.abc import Callable
 from types import CodeType
 from typing import Any
 
@@ -28,8 +29,9 @@ class Shell(InteractiveShell):
         builtins.input = _refuse_input
         return shell
 
-    def first_error_in(self, source: str) -> str | None:
+    def first_error_in(self, source: str, may_run_next: Callable[[], bool]) -> str | None:
         """Run a cell. One that fails here may well have worked for its author, so it is run to its end."""
+        self._may_run_next = may_run_next
         self._errors: list[BaseException] = []
         self.run_cell(source, silent=True)
         if pyplot := sys.modules.get("matplotlib.pyplot"):
@@ -38,6 +40,8 @@ class Shell(InteractiveShell):
         return _in_one_line(errors[0]) if errors else None
 
     async def run_code(self, code_obj: CodeType, result: Any = None, *, async_: bool = False) -> bool:
+        if not self._may_run_next():
+            return False
         try:
             running = eval(code_obj, self.user_global_ns, self.user_ns)
             if async_:

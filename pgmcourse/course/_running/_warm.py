@@ -8,9 +8,11 @@ import ctypes
 import gc
 import json
 import os
+import shutil
 import signal
 import socket
 from contextlib import suppress
+from pathlib import Path
 
 from ._runner import Runner
 
@@ -27,7 +29,8 @@ def main() -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # no zombies
     while True:
         request, channels, *_ = socket.recv_fds(grader, _LONGEST_REQUEST, 1)
-        if not request:
+        if not request:  # the grader was killed, and cannot tidy up
+            shutil.rmtree(Path.cwd(), ignore_errors=True)
             os._exit(0)
         start = json.loads(request)
         runner.preload(start["preload"])
