@@ -19,7 +19,7 @@ def write_pages(folder: Path) -> None:
     for source in (path for pattern in _COPIED for path in root.glob(pattern)):
         (copy := folder / source.relative_to(root)).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, copy)
-        if copy.suffix == ".md":
+        if copy.suffix == ".md" or copy.name.startswith("00_"):
             _write(copy, _for_sphinx(copy.read_text(encoding="utf-8")))
     for module in public_modules():
         _write(folder / "library" / f"{module}.rst", _reference(module))
@@ -34,7 +34,9 @@ def _write(path: Path, text: str) -> None:
 
 def _for_sphinx(markdown: str) -> str:
     """JupyterLab keeps a heading's capitals and punctuation in its anchor, and MyST does not."""
-    return re.sub(r"(?<=\.ipynb#)[^)]+", lambda anchor: default_slugify(unquote(anchor[0])), markdown)
+    return re.sub(
+        r"(?:(?<=\.ipynb#)|(?<=\]\(#))[^)]+", lambda anchor: default_slugify(unquote(anchor[0])), markdown
+    )
 
 
 def _contents(root: Path, readme: str) -> str:

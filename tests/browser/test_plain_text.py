@@ -1,7 +1,7 @@
 """A learner's text in a table is shown as it was written."""
 
 import pytest
-from support import code, write
+from support import KERNEL, code, write
 
 from scripts.jupyterlab_driver import Lab, serve
 
@@ -21,7 +21,7 @@ TABLES = ["net", "net.factors[0]", "plots.show_tables({text: frame})", "plots.us
 def test_dollars_are_not_mathematics_and_tags_are_not_html(page, tmp_path):
     # The last cell shows that MathJax has been at work.
     cells = [SET_UP, *TABLES, "from IPython.display import HTML\nHTML('$x$')"]
-    write(tmp_path / "tables.ipynb", map(code, cells))
+    write(tmp_path / "tables.ipynb", map(code, cells), KERNEL)
     with serve(tmp_path) as address:
         lab = Lab(page, address)
         lab.open("tables.ipynb")

@@ -80,8 +80,9 @@ export class CatchUp {
 
   pointAtFailure(cell) {
     const culprit = this.above(cell, this.failed).at(-1);
-    if (!culprit) return;
-    if (this.notice) Notification.dismiss(this.notice);
+    const isShown = Notification.manager.has(this.notice) && Date.now() < this.noticeEnds;
+    if (!culprit || isShown) return;
+    this.noticeEnds = Date.now() + WARNING_MILLISECONDS;
     const callback = () => {
       Notification.dismiss(this.notice);
       this.notebook.activeCellIndex = this.notebook.widgets.indexOf(culprit);
