@@ -79,8 +79,8 @@ class Watch:
             with suppress(psutil.Error, OSError), process.oneshot():
                 worked += sum(process.cpu_times()[:4])
                 memory, threads = memory + _peak_memory(process), threads + process.num_threads()
-        # Windows calls every process running.
-        if worked <= self._worked and (self._process.status() != "running" or sys.platform == "win32"):
+        # Only Linux tells a process that sleeps from one that waits for a processor.
+        if worked <= self._worked and (self._process.status() != "running" or sys.platform != "linux"):
             self._slept += since_last
         self._worked = max(worked, self._worked)
         if self._worked - self._began > self._allowed:

@@ -7,7 +7,7 @@ import socket
 import termios
 
 import pyseccomp as seccomp
-from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg
+from pyseccomp import ALLOW, EQ, ERRNO, LT, MASKED_EQ, Arg
 
 # Each acts on the process itself, on a file that it has open, or on a path that Landlock checks.
 _ALLOWED = """
@@ -15,7 +15,7 @@ _ALLOWED = """
     ftruncate fsync fdatasync stat lstat fstat newfstatat statx access faccessat faccessat2 readlink
     readlinkat getdents64 getcwd chdir fchdir umask
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
-    brk mmap mremap munmap mprotect madvise msync membarrier
+    brk mmap mremap munmap mprotect msync membarrier
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer getitimer pause
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
@@ -36,7 +36,7 @@ _FILE_CONTROLS = (
     fcntl.F_SETFL,
 )
 _DEVICE_CONTROLS = (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO)
-_CLONE_THREAD, _SOCKET_TYPE = 0x10000, 0xF
+_CLONE_THREAD, _SOCKET_TYPE, _POISON_PAGES = 0x10000, 0xF, 100
 
 
 def allow_only_harmless_calls() -> None:
@@ -59,6 +59,7 @@ def allow_only_harmless_calls() -> None:
         for command in commands:
             rules.add_rule(ALLOW, call, Arg(1, EQ, command))
     rules.add_rule(ALLOW, "prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # to read its own limits
+    rules.add_rule(ALLOW, "madvise", Arg(2, LT, _POISON_PAGES))  # which root could do
     # asyncio needs a pair of sockets. Those of another type could send to any address.
     rules.add_rule(ALLOW, "socketpair", Arg(1, MASKED_EQ, _SOCKET_TYPE, socket.SOCK_STREAM))
     rules.load()
