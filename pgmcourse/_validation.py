@@ -19,10 +19,7 @@ _MAX_LISTED = 100
 
 def as_numbers(values: ArrayLike, name: str, ndim: int | Collection[int] | None = None) -> Floats:
     """A non-empty array of finite numbers, with `ndim` axes if that is given."""
-    try:
-        array = np.asarray(values, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be numbers, in rows of equal length: {error}") from None
+    array = with_holes(values, name)
     if array.size == 0:
         raise ValueError(f"{name} is empty")
     allowed = [ndim] if isinstance(ndim, int) else ndim
@@ -32,6 +29,20 @@ def as_numbers(values: ArrayLike, name: str, ndim: int | Collection[int] | None 
         raise ValueError(f"{name} must {wanted}, but has shape {array.shape}")
     require(np.isfinite(array), array, name, "be finite")
     return array
+
+
+def with_holes(values: Any, name: str) -> Floats:
+    """An array of numbers, with NaN for each masked value, `None` and `pd.NA`."""
+    try:
+        if np.ma.isMaskedArray(values):
+            return values.astype(float).filled(np.nan)
+        try:
+            return np.asarray(values, dtype=float)
+        except TypeError:
+            objects = np.asarray(values, dtype=object)
+            return np.where(pd.isna(objects), np.nan, objects).astype(float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be numbers, in rows of equal length: {error}") from None
 
 
 def require(holds: ArrayLike, array: Floats, name: str, rule: str) -> None:

@@ -52,10 +52,11 @@ class CategoricalNaiveBayes(NaiveBayes):
     def _log_likelihoods(self, i: int, column: np.ndarray) -> Floats:
         """log p(x_i | c), of shape (C, N)."""
         table = np.hstack([self.tables_[i], self._unseen[i]])  # an unknown state has code −1, the last
+        states, missing = self.tables_[i].columns, pd.isna(column)
+        codes = positions_in(column, states)
+        _require_same_types(column[(codes < 0) & ~missing], states)
         with np.errstate(divide="ignore"):
-            return np.where(
-                pd.isna(column), 0, np.log(table)[:, positions_in(column, self.tables_[i].columns)]
-            )
+            return np.where(missing, 0, np.log(table)[:, codes])
 
     def _terms(self, x: np.ndarray) -> Floats:
         return np.hstack([self._log_likelihoods(i, x[i : i + 1]) for i in range(len(x))])
@@ -67,3 +68,14 @@ class CategoricalNaiveBayes(NaiveBayes):
         tags = super().__sklearn_tags__()
         tags.input_tags.categorical = tags.input_tags.string = tags.input_tags.allow_nan = True
         return tags
+
+
+def _require_same_types(strange: np.ndarray, states: pd.Index) -> None:
+    """The text "1" is no new state beside the number 1: the table has been read in another way."""
+    spelt = {str(state).removesuffix(".0"): state for state in states.tolist()} if len(strange) else {}
+    for value in dict.fromkeys(strange.tolist()):
+        state = spelt.get(str(value).removesuffix(".0"), value)
+        if isinstance(state, str) != isinstance(value, str):
+            raise ValueError(
+                f"X has {value!r} where the model was fitted to {state!r}. Give both the same type"
+            )

@@ -10,6 +10,7 @@ from sklearn.base import clone
 
 from .._validation import Floats, as_counts, as_positive
 from ..fitting import maximize
+from ..fitting._units import near_zero, units_of
 from ._classifier import Classifier
 
 
@@ -72,6 +73,7 @@ class LogisticRegression(Classifier):
         """Climb from zero weights. Sets `coef_`, `intercept_`, `history_` and `converged_`."""
         X, Y = self._training_data(X, y)
         # L-BFGS needs far fewer steps if it sees centred features. Only the intercept's meaning changes.
+        X, shifts = near_zero(X)
         centre = np.asarray(X.mean(axis=0)).ravel()
 
         def uncentred(theta: Floats) -> Floats:
@@ -83,9 +85,12 @@ class LogisticRegression(Classifier):
             return value, gradient
 
         start, tol = self._zeros(X), self.tol * len(Y)
-        found = maximize(objective, start, max_iter=self.max_iter, tol=tol, name="logistic regression")
+        units = np.append(units_of(X, self.l2), 1)
+        found = maximize(
+            objective, start, max_iter=self.max_iter, tol=tol, name="logistic regression", units=units
+        )
         theta = uncentred(found.state)
-        self.coef_, self.intercept_ = theta[:, :-1], theta[:, -1]
+        self.coef_, self.intercept_ = theta[:, :-1], theta[:, -1] - theta[:, :-1] @ shifts
         self.history_, self.converged_, self.n_iter_ = found.history_, found.converged_, len(found.history_)
         return self
 

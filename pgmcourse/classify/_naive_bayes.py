@@ -106,7 +106,7 @@ class GaussianNaiveBayes(NaiveBayes):
     """Each feature is Gaussian within a class, with mean `mu_[c, i]` and variance `sigma2_[c, i]`.
 
     With `shared_variance` all classes have the same variances, and the boundaries are straight. Every
-    variance is raised by `smoothing` times the largest of any column, so that none is zero.
+    variance is raised by `smoothing` times that of its whole column, so that none is zero.
 
     >>> GaussianNaiveBayes().fit([[0.0], [2.0], [5.0], [9.0]], list("aabb")).sigma2_.round(3).tolist()
     [[1.0], [4.0]]
@@ -123,7 +123,9 @@ class GaussianNaiveBayes(NaiveBayes):
         sigma2 = share_of_class.T @ (Y @ self.mu_ - X) ** 2  # in this order NumPy reuses one array
         if self.shared_variance:
             sigma2[:] = self.prior_ @ sigma2
-        self.sigma2_ = sigma2 + as_positive(self.smoothing, "smoothing", ndim=0) * (X.var(axis=0).max() or 1)
+        # A constant column tells no class from another, whatever variance it is given.
+        floor = as_positive(self.smoothing, "smoothing", ndim=0) * X.var(axis=0)
+        self.sigma2_ = np.where(np.ptp(X, axis=0) > 0, sigma2 + floor, 1)
 
     def _terms(self, x: np.ndarray) -> Floats:
         return _log_density(x, self.mu_, self.sigma2_)

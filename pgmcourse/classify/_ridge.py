@@ -10,6 +10,7 @@ from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._validation import Floats, as_counts
+from ..fitting._units import near_zero
 
 _BLOCK = 1000  # few enough rows to stay in the cache
 
@@ -79,16 +80,7 @@ def _shortened(X: Floats, centre: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 def _solve_sparse(X: Any, y: Floats, l2: float) -> Floats:
     """The same by iteration. Centring X would fill it, so the centre is taken off each product."""
-    X = _near_zero(X)
+    X, _ = near_zero(X)  # so that centring cancels few digits
     centre = np.asarray(X.mean(axis=0)).ravel()
     centred = LinearOperator(X.shape, lambda w: X @ w - centre @ w, lambda r: X.T @ r - centre * r.sum())
     return lsqr(centred, y, damp=l2**0.5, atol=1e-12, btol=1e-12, iter_lim=100 * X.shape[1])[0]
-
-
-def _near_zero(X: Any) -> Any:
-    """Shift each column until it reaches 0, so that centring cancels few digits. Only full columns move."""
-    X = X.copy()
-    X.sum_duplicates()
-    lowest, highest = (extreme(axis=0).toarray().ravel() for extreme in (X.min, X.max))
-    X.data -= np.clip(0, lowest, highest)[X.indices]
-    return X

@@ -16,10 +16,12 @@ def maximize(
     max_iter: int,
     tol: float,
     name: str = "fitting",
+    units: Floats | float = 1.0,
 ) -> Fit[Floats]:
     """Climb from `start` by L-BFGS. `objective` returns a value and its gradient. The state is a point.
 
     It is at rest when no entry of the gradient is larger than `tol`, or only rounding error is left to gain.
+    The climb is in the coordinates point · `units`, and so is that gradient.
 
     >>> import numpy as np
     >>> top = maximize(lambda x: (-np.sum((x - 3) ** 2), 6 - 2 * x), np.zeros(1), max_iter=20, tol=1e-9)
@@ -32,8 +34,8 @@ def maximize(
     history: list[float] = []
 
     def negated(point: Floats) -> tuple[float, Floats]:
-        value, gradient = objective(point.reshape(start.shape))
-        return -value, -gradient.ravel()
+        value, gradient = objective(point.reshape(start.shape) / units)
+        return -value, -(gradient / units).ravel()
 
     def record(intermediate_result: OptimizeResult) -> None:
         history.append(-float(intermediate_result.fun))
@@ -43,6 +45,7 @@ def maximize(
     options = {"maxiter": max_iter, "maxfun": 50 * max_iter, "maxls": 50, "gtol": tol, "ftol": 1e-14}
     with one_thread(), progress_bar(name, total=max_iter) as progress:
         found = minimize(
-            negated, start.ravel(), jac=True, method="L-BFGS-B", callback=record, options=options
+            negated, (start * units).ravel(), jac=True, method="L-BFGS-B", callback=record, options=options
         )
-    return Fit(found.x.reshape(start.shape), history or [-float(found.fun)], converged_=bool(found.success))
+    top = found.x.reshape(start.shape) / units
+    return Fit(top, history or [-float(found.fun)], converged_=bool(found.success))

@@ -76,8 +76,11 @@ def fit_best(
     tol: float,
     random_state: int | np.random.Generator | None = None,
     name: str = "fitting",
+    is_sound: Callable[[State], bool] = lambda _: True,
 ) -> Fit[State]:
     """The fit with the highest final objective among `n_init` runs of `start(rng)`, with its own history.
+
+    A run whose last state `is_sound` beats any whose state is not.
 
     >>> from types import SimpleNamespace
     >>> def roll(rng):
@@ -88,7 +91,7 @@ def fit_best(
     streams = np.random.default_rng(random_state).spawn(as_integer(n_init, "n_init", minimum=1))
     with progress_bar(f"{name}, restarts", iterable=streams) as progress:
         fits = (fit(start(rng), max_iter=max_iter, tol=tol, name=name) for rng in progress)
-        return max(fits, key=lambda each: each.history_[-1])
+        return max(fits, key=lambda each: (is_sound(each.state), each.history_[-1]))
 
 
 def progress_bar(name: str, **options: Any) -> tqdm:

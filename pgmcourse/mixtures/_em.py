@@ -60,6 +60,7 @@ class Mixture(DensityMixin, BaseEstimator):
             tol=self.tol,
             random_state=self.random_state,
             name=type(self).__name__,
+            is_sound=self._is_sound,
         )
         self._keep(best.state, X)
         self.history_, self.converged_, self.n_iter_ = best.history_, best.converged_, len(best.history_)
@@ -139,6 +140,9 @@ class Mixture(DensityMixin, BaseEstimator):
         if array.shape != default.shape:
             raise ValueError(f"{name} has shape {array.shape}, but needs shape {default.shape}")
         return array
+
+    def _is_sound(self, state: MixtureState) -> bool:
+        return True
 
     def _keep(self, state: MixtureState, X: Any) -> None:
         self.weights_, self.means_ = state.weights, state.means

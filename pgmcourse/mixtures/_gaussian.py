@@ -21,7 +21,8 @@ class GaussianMixture(Mixture):
 
     `covariance_type` is "full", "diag" or "spherical". No variance may fall below the share `variance_floor`
     of the data's own, and `collapsed_` marks the components that this held up. The floor is a constraint,
-    which the M step meets exactly, so the log-likelihood still never falls.
+    which the M step meets exactly, so the log-likelihood still never falls. It would be infinite without
+    the floor, so among restarts, a run that has collapsed wins only if all have.
 
     A run starts from k-means, or from `means_init` with equal weights and the data's covariance.
     `weights_init` and `covariances_init` replace those. It stops when the log-likelihood moves by less than
@@ -103,11 +104,17 @@ class GaussianMixture(Mixture):
     def _checked(self, X: Any, reset: bool) -> Floats:
         return validate_data(self, X, dtype=float, reset=reset)
 
+    def _collapsed(self, state: MixtureState) -> np.ndarray:
+        smallest = np.linalg.eigvalsh(np.asarray(state.covariances) / self._unit)[:, 0]
+        return smallest <= 1.001 * self.variance_floor
+
+    def _is_sound(self, state: MixtureState) -> bool:
+        return not self._collapsed(state).any()
+
     def _keep(self, state: MixtureState, X: Floats) -> None:
         super()._keep(state, X)
         self.covariances_ = np.asarray(state.covariances)
-        smallest = np.linalg.eigvalsh(self.covariances_ / self._unit)[:, 0]
-        self.collapsed_ = smallest <= 1.001 * self.variance_floor
+        self.collapsed_ = self._collapsed(state)
         K, D = state.means.shape
         self.n_parameters_ += K * {"full": D * (D + 1) // 2, "diag": D, "spherical": 1}[self.covariance_type]
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from .._validation import Floats, as_count_rows, as_positive
+from ._vocabulary import in_order_of, words_of
 
 
 def query_log_likelihood(documents: Any, queries: Any, strength: float) -> Floats:
@@ -14,7 +15,7 @@ def query_log_likelihood(documents: Any, queries: Any, strength: float) -> Float
     `queries` counts the same words in the same order: a row for each query, which gives scores of shape
     (queries, documents), or one vector, which gives a score for each document. Either may be dense or
     SciPy sparse; only the result is dense. The Dirichlet prior has α_w = α₀ m_w, where α₀ is `strength`
-    and m_w is the word's share of all the documents together. Words are matched by position, not label.
+    and m_w is the word's share of all the documents together. pandas objects are matched by label.
 
     - A repeated query word counts each time, with the same probability.
     - A word that no document has is left out, since it cannot tell documents apart. A query with no
@@ -26,7 +27,7 @@ def query_log_likelihood(documents: Any, queries: Any, strength: float) -> Float
     array([0.5 , 0.25])
     """
     counts = as_count_rows(documents, "documents")
-    wanted = as_count_rows(queries, "queries", ndim=(1, 2))
+    wanted = as_count_rows(in_order_of(words_of(documents), queries), "queries", ndim=(1, 2))
     strength = float(as_positive(strength, "strength", ndim=0))
     if wanted.shape[1] != counts.shape[1]:
         raise ValueError(f"queries counts {wanted.shape[1]} words, but documents counts {counts.shape[1]}")

@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from .._validation import Floats, Integers, as_counts
 from ..classify import RidgeRegression
 from ..fitting import maximize
+from ..fitting._units import near_zero, units_of
 from ._measures import rows_by_query
 
 _MAX_PAIRS = 20_000_000  # about 1 GB while fitting
@@ -51,6 +52,8 @@ class PairwiseRanker(BaseEstimator):
         l2 = float(as_counts(self.l2, "l2", ndim=0))
         better, worse = _pairs(y, rows_by_query(np.zeros(len(y)) if queries is None else queries, len(y))[1])
 
+        X, _ = near_zero(X)  # an offset cancels in every difference
+
         def objective(w: Floats) -> tuple[float, Floats]:
             scores = X @ w
             margins = scores[better] - scores[worse]
@@ -59,7 +62,9 @@ class PairwiseRanker(BaseEstimator):
             return log_expit(margins).sum() - l2 / 2 * w @ w, X.T @ pull - l2 * w
 
         start, tol = np.zeros(X.shape[1]), self.tol * len(better)
-        found = maximize(objective, start, max_iter=self.max_iter, tol=tol, name="pairwise ranking")
+        found = maximize(
+            objective, start, max_iter=self.max_iter, tol=tol, name="pairwise ranking", units=units_of(X, l2)
+        )
         self.coef_, self.history_, self.converged_ = found.state, found.history_, found.converged_
         self.n_pairs_, self.n_iter_ = len(better), len(found.history_)
         return self

@@ -9,19 +9,22 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, as_count_rows, as_counts, as_probabilities
+from ._vocabulary import in_order_of, require_same_words, words_of
 
 
 def cosine_scores(documents: Any, queries: Any) -> Floats:
     """The cosine between each query and each document, of shape (queries, documents). A zero row scores 0.
 
     Both may be sparse or dense. One query may be given as a vector, and then the result is a vector.
+    pandas objects are matched by label.
 
     >>> cosine_scores([[3, 4], [0, 0], [-1, 0]], [2, 0]).tolist()
     [0.6, 0.0, -1.0]
     """
+    queries = in_order_of(words_of(documents), queries)
     rows = queries.reshape(-1, queries.shape[-1]) if issparse(queries) else np.atleast_2d(queries)
     asked, offered = normalize(rows), normalize(documents)
-    _require_same_words(asked, offered)
+    require_same_words(asked, offered)
     scores = asked @ offered.T
     scores = scores.toarray() if issparse(scores) else np.asarray(scores)
     return scores[0] if np.ndim(queries) == 1 else scores
@@ -53,20 +56,13 @@ class BM25(BaseEstimator):
         # In place, since fresh memory costs a large collection more than the arithmetic does.
         counts.data /= np.add(counts.data, half_way, out=half_way)
         counts.data *= (self.idf_ * (k1 + 1))[counts.indices]
-        self.weights_ = counts
+        self.weights_, self._words = counts, words_of(X)
         return self
 
     def scores(self, queries: Any) -> Floats:
         """Of shape (queries, documents), or (documents,) for one vector. A repeated word counts each time."""
         check_is_fitted(self)
-        asked = as_count_rows(queries, "queries", ndim=(1, 2))
-        _require_same_words(asked, self.weights_)
+        asked = as_count_rows(in_order_of(self._words, queries), "queries", ndim=(1, 2))
+        require_same_words(asked, self.weights_)
         scores = (self.weights_ @ asked.T).T.toarray()
         return scores[0] if np.ndim(queries) == 1 else scores
-
-
-def _require_same_words(queries: Any, documents: Any) -> None:
-    if queries.shape[1] != documents.shape[1]:
-        raise ValueError(
-            f"queries has {queries.shape[1]:,} columns, but documents has {documents.shape[1]:,}"
-        )

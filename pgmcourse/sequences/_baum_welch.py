@@ -43,12 +43,24 @@ def baum_welch(tables: Tables, data: Observations, pseudocount: float) -> Iterat
         tables = tables._replace(
             B=normalize_rows(np.pad(tables.B, [(0, 0), (0, new)], constant_values=1 / V))
         )
+    allowed = Tables(*(table > 0 for table in tables))
     while True:
         sums = e_step(tables, codes, starts, room)
-        log_prior = pseudocount * sum(log(table).sum() for table in tables) if pseudocount else 0.0
+        log_prior = (
+            pseudocount * sum(log(p[ok]).sum() for p, ok in zip(tables, allowed, strict=True))
+            if pseudocount
+            else 0.0
+        )
         yield State(tables, float(sums.log_c.sum() + log_prior))
         expected = Tables(sums.smoothed[first].sum(axis=0), sums.pairs, (by_symbol @ sums.smoothed).T)
-        tables = tables_from(expected, pseudocount)
+        tables = _m_step(expected, pseudocount, allowed)
+
+
+def _m_step(expected: Tables, pseudocount: float, allowed: Tables) -> Tables:
+    """What was impossible at the beginning gets no pseudo-count, and so stays impossible."""
+    counts = [(N + pseudocount) * ok for N, ok in zip(expected, allowed, strict=True)]
+    pairs = zip(counts, allowed, strict=True)
+    return Tables(*(normalize_rows(np.where(N.any(axis=-1, keepdims=True), N, ok)) for N, ok in pairs))
 
 
 def tables_from(counts: Tables, pseudocount: float) -> Tables:

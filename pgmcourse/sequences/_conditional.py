@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, Integers, as_counts
 from ..fitting import maximize
+from ..fitting._units import units_of
 from ._batch import count_pairs, first_rows, in_parts, later_rows, starts_of, sum_scores
 from ._chain import Chain
 from ._features import Columns, feature_name, feature_rows
@@ -77,7 +78,11 @@ class _LinearChain(Labeller):
             return value, gradient
 
         start, tol = np.zeros(n_free + (K + self._EXTRA_ROWS) * K), self.tol * len(codes)
-        found = maximize(objective, start, max_iter=self.max_iter, tol=tol, name=type(self).__name__)
+        units = np.ones(len(start))
+        units[:n_free] = units_of(rows, l2).repeat(free.sum(axis=1))
+        found = maximize(
+            objective, start, max_iter=self.max_iter, tol=tol, name=type(self).__name__, units=units
+        )
         W = np.zeros(free.shape)
         W[free], U = split(found.state)
         self.classes_, self._columns, self._W, self._U = classes, columns, W, U

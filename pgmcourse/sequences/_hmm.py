@@ -17,6 +17,8 @@ from ._baum_welch import Observations, Tables, baum_welch, e_step, random_tables
 from ._chain import Chain
 from ._labeller import Labeller, Sequences, as_labels, as_sequences, codes_of, index_of
 
+_MOST_FRACTIONS = 12  # a few may be the levels of a scale, such as 0.5, 1 and 1.5
+
 
 class HMM(Labeller):
     """p(x, y) = π(y_1) Π A(y_{t−1}, y_t) Π B(y_t, x_t), for sequences of symbols such as words.
@@ -66,7 +68,8 @@ class HMM(Labeller):
         return cls(len(B))._keep(tables, B.index, B.columns)
 
     def fit(self, X: Sequences, y: Sequences | None = None, *, start: "HMM | None" = None) -> Self:
-        """Learn `start_`, `transitions_` and `emissions_`. Baum-Welch begins at the model `start`, if given.
+        """Learn `start_`, `transitions_` and `emissions_`. Baum-Welch begins at the model `start`, if given,
+        and what that model forbids stays forbidden.
 
         `history_` holds log p(X) + pseudocount · Σ log θ after each M step. Counting leaves it empty.
         """
@@ -91,16 +94,19 @@ class HMM(Labeller):
             yield copy.copy(self)._keep(state.tables, states, symbols, history[1:], converged=False)
 
     def log_likelihood(self, X: Sequences) -> float:
-        """Σ log p(x) over the sequences, with unknown symbols summed out. It is −inf if one is impossible."""
+        """Σ log p(x) over the sequences, or −inf if one is impossible. `None` and NaN are summed out.
+
+        An unknown symbol gets the smallest entry of B, so it never raises the result.
+        """
         check_is_fitted(self)
         sequences = as_sequences(X, "X")
-        codes, starts = (
-            positions_in(chain.from_iterable(sequences), self.emissions_.columns),
-            starts_of(sequences),
-        )
+        items, tables = list(chain.from_iterable(sequences)), self._tables()
+        codes = positions_in(items, self.emissions_.columns)
+        n_unknown = pd.Series([items[t] for t in np.flatnonzero(codes < 0)], dtype=object).count()
         room = room_for(len(codes), len(self.classes_))
         try:
-            return float(e_step(self._tables(), codes, starts, room).log_c.sum())
+            known = e_step(tables, codes, starts_of(sequences), room).log_c.sum()
+            return float(known + (n_unknown * log(tables.B.min()) if n_unknown else 0))
         except ImpossibleSequence:
             return -np.inf
 
@@ -123,7 +129,7 @@ class HMM(Labeller):
             list(chain.from_iterable(sequences)),
             starts_of(sequences),
         )
-        states, symbols = index_of(labels), index_of(items)
+        states, symbols = index_of(labels), _symbols_in(items)
         k, w, K = codes_of(labels, states), positions_in(items, symbols), len(states)
         emitted = csr_array((np.ones((w >= 0).sum()), (k[w >= 0], w[w >= 0])), (K, len(symbols))).toarray()
         counts = Tables(np.eye(K)[k[first_rows(starts)]].sum(axis=0), count_pairs(k, starts, K), emitted)
@@ -131,8 +137,12 @@ class HMM(Labeller):
 
     def _observe(self, X: Sequences, start: "HMM | None") -> tuple[Observations, pd.Index, pd.Index]:
         sequences = as_sequences(X, "X")
+        if getattr(X, "shape", ())[1:] == (1,) and len(sequences) > 1:
+            raise ValueError(
+                f"X is a column, so it would be {len(sequences):,} sequences of one. Pass [X.ravel()]"
+            )
         items = list(chain.from_iterable(sequences))
-        states, symbols = pd.RangeIndex(as_integer(self.n_states, "n_states", minimum=1)), index_of(items)
+        states, symbols = pd.RangeIndex(as_integer(self.n_states, "n_states", minimum=1)), _symbols_in(items)
         if start is not None:
             check_is_fitted(start)
             states, known = start.classes_, start.emissions_.columns
@@ -170,6 +180,17 @@ class HMM(Labeller):
             positions_in(chain.from_iterable(sequences), self.emissions_.columns),
         )
         return Chain(log(pi), log(A), np.where(codes[:, None] < 0, 0.0, log(B.T[codes])).copy(order="C"))
+
+
+def _symbols_in(items: list[Any]) -> pd.Index:
+    symbols = index_of(items)
+    n_fractions = sum(isinstance(each, float) and not each.is_integer() for each in symbols.tolist())
+    if n_fractions > _MOST_FRACTIONS:
+        raise ValueError(
+            f"X holds {len(symbols):,} different numbers, and each would be a symbol of its own. Cut the "
+            "measurements into a few levels, or give their log-likelihoods to forward_backward or viterbi"
+        )
+    return symbols
 
 
 def _rows(table: Any, name: str, states: pd.Index | None = None, ndim: int = 2) -> Floats:

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import Floats, as_counts, as_numbers, as_positive, require
+from .._validation import Floats, as_counts, as_numbers, as_positive, require, with_holes
+
+_VAGUE = 1e12  # the default prior's variance, in units of the data's own scale
 
 
 class Track(NamedTuple):
@@ -27,11 +29,12 @@ def kalman_filter(
     times: ArrayLike | None = None,
     *,
     mean: ArrayLike = 0.0,
-    variance: float = 1e6,
+    variance: float | None = None,
 ) -> Track:
     """p(η_t | x_1 … x_t) for each t, where `y` holds the x. The first η has the prior N(`mean`, `variance`).
 
-    Time runs along the first axis of `y`, and any other axes hold separate walks. NaN means not observed.
+    Time runs along the first axis of `y`, and any other axes hold separate walks. NaN means not observed,
+    and so does a masked value. Without a `variance`, the prior is so wide that it carries no weight.
     `noise` is one variance, or one for each observation. `times` (0, 1, … by default) never decreases.
 
     >>> kalman_filter([4, np.nan, 9], noise=1, drift=1, variance=1).means.round(2).tolist()
@@ -47,7 +50,7 @@ def kalman_smoother(
     times: ArrayLike | None = None,
     *,
     mean: ArrayLike = 0.0,
-    variance: float = 1e6,
+    variance: float | None = None,
 ) -> Track:
     """p(η_t | all the observations) for each t, with the arguments of `kalman_filter`.
 
@@ -78,9 +81,14 @@ def smoothed(x: Floats, R: Floats, spread: Floats, m: Any, v: Any) -> Track:
 
 
 def _checked(
-    y: ArrayLike, noise: ArrayLike, drift: float, times: ArrayLike | None, mean: ArrayLike, variance: float
+    y: ArrayLike,
+    noise: ArrayLike,
+    drift: float,
+    times: ArrayLike | None,
+    mean: ArrayLike,
+    variance: float | None,
 ) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-    unseen = np.isnan(np.atleast_1d(np.asarray(y, dtype=float)))
+    unseen = np.isnan(y := np.atleast_1d(with_holes(y, "y")))
     y, noise = as_numbers(np.where(unseen, 0, y), "y"), as_positive(noise, "noise")
     mean, times = as_numbers(mean, "mean"), as_numbers(np.arange(len(y)) if times is None else times, "times")
     for name, array, shapes in [
@@ -93,4 +101,6 @@ def _checked(
     gaps = np.diff(times, prepend=times[0])
     require(gaps >= 0, times, "times", "not decrease")
     spread = as_counts(drift, "drift", ndim=0) * gaps
+    if variance is None:
+        variance = _VAGUE * (np.max((y - mean) ** 2) + noise.max())
     return y, np.where(unseen, np.inf, noise), spread, mean, as_positive(variance, "variance", ndim=0)

@@ -32,7 +32,7 @@ def test_it_agrees_with_the_unrolled_bayesian_network():
     y = (0, 1, 1, 0, 1)
     assert np.exp(PLANTED.log_probability(x, y)) == pytest.approx(joint(x, y) / net.probability(seen))
     del seen["x", 2]
-    assert PLANTED.log_likelihood([[0, 2, "new", 2, 2]]) == pytest.approx(net.log_probability(seen))
+    assert PLANTED.log_likelihood([[0, 2, None, 2, 2]]) == pytest.approx(net.log_probability(seen))
     assert PLANTED.marginals([0, 2, "new", 2, 2]).values[2] == pytest.approx(
         net.posterior([("y", 2)], seen).values
     )
