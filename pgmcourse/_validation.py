@@ -35,7 +35,7 @@ def with_holes(values: Any, name: str) -> Floats:
     """An array of numbers, with NaN for each masked value, `None` and `pd.NA`."""
     try:
         if np.ma.isMaskedArray(values):
-            return values.astype(float).filled(np.nan)
+            return np.ma.filled(values.astype(float), np.nan)
         try:
             return np.asarray(values, dtype=float)
         except TypeError:

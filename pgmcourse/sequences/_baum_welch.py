@@ -43,7 +43,7 @@ def baum_welch(tables: Tables, data: Observations, pseudocount: float) -> Iterat
         tables = tables._replace(
             B=normalize_rows(np.pad(tables.B, [(0, 0), (0, new)], constant_values=1 / V))
         )
-    allowed = Tables(*(table > 0 for table in tables))
+    allowed = [table > 0 for table in tables]
     while True:
         sums = e_step(tables, codes, starts, room)
         log_prior = (
@@ -56,7 +56,7 @@ def baum_welch(tables: Tables, data: Observations, pseudocount: float) -> Iterat
         tables = _m_step(expected, pseudocount, allowed)
 
 
-def _m_step(expected: Tables, pseudocount: float, allowed: Tables) -> Tables:
+def _m_step(expected: Tables, pseudocount: float, allowed: list[np.ndarray]) -> Tables:
     """What was impossible at the beginning gets no pseudo-count, and so stays impossible."""
     counts = [(N + pseudocount) * ok for N, ok in zip(expected, allowed, strict=True)]
     pairs = zip(counts, allowed, strict=True)
