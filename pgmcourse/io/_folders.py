@@ -14,9 +14,9 @@ _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
 # Known by name, since they may be too large to open.
 _NOT_TEXT = re.compile(
     r"\.(png|jpe?g|gif|bmp|tiff?|webp|heic|ico|pdf|docx?|xlsx?|pptx?|od[tsp]|pages|epub"
-    r"|mp[34]|m4a|wav|flac|ogg|mov|avi|mkv|webm|zip|tar|tgz|7z|rar|bz2|xz|exe|dmg|np[yz]|pkl|parquet|sqlite)"
+    r"|mp[34]|m4a|wav|flac|ogg|mov|avi|mkv|webm|zip|tar|tgz|7z|rar|bz2|xz|exe|dmg|np[yz]|pkl|parquet|sqlite"
+    r"|rtf|html?|svg|e?ps|ipynb)"  # their markup would be taken for words
 )
-_MARKUP = (".rtf", ".html", ".htm", ".svg", ".eps", ".ps", ".ipynb")
 
 
 def read_folder(folder: Path, encoding: str | None, doubts: list[Damage]) -> pd.DataFrame:
@@ -55,9 +55,6 @@ def read_folder(folder: Path, encoding: str | None, doubts: list[Damage]) -> pd.
         if not records:
             raise Damage(None, f"{cause}. No others are here; save each document as a .txt file")
         doubts.append(Damage(None, f"{cause}. To include a document, save it as a .txt file"))
-    if marked := [path.relative_to(folder).as_posix() for path in paths if suffix_of(path) in _MARKUP]:
-        cause = f"read the markup of {len(marked):,} file(s) as if it were words: {listing(marked, 10)}"
-        doubts.append(Damage(None, f"{cause}. Save each as a .txt file, or move it out of the folder"))
     if guesses:
         doubts.append(Damage(None, f"{guesses[0]} (files not in Unicode: {len(guesses)})"))
     return pd.DataFrame(records).dropna(axis="columns", how="all")

@@ -67,9 +67,11 @@ def test_a_document_that_cannot_be_decoded_is_not_passed_over(tmp_path, name, en
         read_documents(fill(tmp_path, {"a.txt": b"hoot", name: bytes(range(256))}), encoding=encoding)
 
 
-def test_markup_is_read_with_a_warning(tmp_path):
-    with pytest.warns(UserWarning, match=r"read the markup of 1 file.*'a\.html'"):
-        assert read_documents(fill(tmp_path, {"a.html": b"<p>hoot"}))["text"].tolist() == ["<p>hoot"]
+def test_markup_is_never_read_as_words(tmp_path):
+    with pytest.raises(ValueError, match=r"not plain text: 'a\.html'.*save each document as a \.txt file"):
+        read_documents(fill(tmp_path, {"a.html": b"<p>hoot"}))
+    with pytest.warns(UserWarning, match=r"passed over 1 file.*'a\.html'"):
+        assert read_documents(fill(tmp_path, {"b.txt": b"purr"}))["text"].tolist() == ["purr"]
 
 
 def test_lines_and_paragraphs(read):
