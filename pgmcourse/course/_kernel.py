@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -111,7 +111,7 @@ def error_in(outputs: list[NotebookNode]) -> str | None:
 
 
 @asynccontextmanager
-async def launch(folder: Path, *, environment: Mapping[str, str] | None = None) -> AsyncIterator[Kernel]:
+async def launch(folder: Path) -> AsyncIterator[Kernel]:
     """A fresh kernel that works in `folder`. On leaving, it is killed with the processes that it started."""
     with tempfile.TemporaryDirectory(prefix="pgm-kernel-", ignore_cleanup_errors=True) as private:
         manager = _ThisPython(connection_file=str(Path(private, "connection.json")))
@@ -119,7 +119,7 @@ async def launch(folder: Path, *, environment: Mapping[str, str] | None = None) 
         # An IPython folder of its own keeps the user's start-up files from changing the results.
         settings = {"IPYTHONDIR": private, "MPLBACKEND": "module://matplotlib_inline.backend_inline"}
         settings |= {"PGMCOURSE_QUIET": "1", FAMILY_VARIABLE: private}
-        variables, process = {**os.environ, **settings, **(environment or {})}, None
+        variables, process = {**os.environ, **settings}, None
         try:
             silent = subprocess.DEVNULL
             await manager.start_kernel(cwd=str(folder), env=variables, stdout=silent, stderr=silent)
