@@ -18,7 +18,7 @@ from ._dependence import (
 from ._diagnostics import effective_sample_size, r_hat
 from ._em import EMState, em_steps, expected_counts, fit_em
 from ._enumeration import enumerate_joint
-from ._errors import ImpossibleEvidence, TooLarge
+from ._errors import ImpossibleEvidence, TooLarge, UnreliableEstimate
 from ._factor import Factor
 from ._gibbs import gibbs_sampling, gibbs_steps
 from ._hill_climbing import Climb, hill_climb, hill_climb_steps
@@ -50,6 +50,7 @@ __all__ = [
     "MarkovNetwork",
     "Network",
     "TooLarge",
+    "UnreliableEstimate",
     "bdeu_score",
     "belief_propagation",
     "belief_propagation_steps",

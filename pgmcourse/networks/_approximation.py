@@ -8,6 +8,7 @@ import pandas as pd
 from .._validation import Floats
 from ..fitting import fit
 from ._batches import BatchedNetwork
+from ._errors import UnreliableEstimate
 from ._factor import Variable
 
 
@@ -50,6 +51,13 @@ class Approximation(Beliefs):
 
     history_: list[float] = field(repr=False)
     converged_: bool
+    _objection: str = field(default="", repr=False)
+
+    def marginals(self) -> dict[Variable, pd.Series]:
+        """The beliefs as a Series for each variable. Raises `UnreliableEstimate` if they still swung."""
+        if self._objection:
+            raise UnreliableEstimate(self._objection)
+        return super().marginals()
 
 
 def settle(steps: Iterable[Beliefs], max_iter: int, tol: float, name: str) -> Approximation:

@@ -7,7 +7,7 @@ their axes in the order of elimination, so the variable to remove is always on a
 import math
 import string
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -50,18 +50,23 @@ def plan(
     limit: float,
     query: Sequence[Variable] = (),
     order: Iterable[Variable] | None = None,
+    spared: Collection[Variable] = (),
 ) -> list[Clique]:
-    """The clique of each bucket, with the query's last. Only the graph is touched, so a refusal is quick."""
+    """The clique of each bucket, with the query's last. Only the graph is touched, so a refusal is quick.
+
+    The `spared` variables get no bucket.
+    """
     neighbours: Neighbours = defaultdict(set)
     for scope in [*[factor._variables for factor in factors], query]:
         for variable in scope:
             neighbours[variable].update(scope)
     for variable, around in neighbours.items():
         around.remove(variable)
-    first = _cheap(neighbours, query) if order is None else _complete(order, neighbours, query)
+    kept = {*query, *spared}
+    first = _cheap(neighbours, kept) if order is None else _complete(order, neighbours, kept)
     phases = (
         steps_in_order(neighbours, first),
-        greedy_steps(neighbours, query),
+        greedy_steps(neighbours, kept),
         steps_in_order(neighbours, query),
     )
     steps, entries, size_of = {}, 0, sizes.__getitem__
@@ -70,11 +75,11 @@ def plan(
         entries += math.prod(map(size_of, around), start=sizes[variable])
         if entries > limit:
             raise too_large(entries, "this query", limit)
-    turn = dict(zip(steps, count())).__getitem__
+    turn = dict(zip(chain(steps, spared), count())).__getitem__
     return [(variable, *sorted(around, key=turn)) for variable, around in steps.items()]
 
 
-def _cheap(neighbours: Neighbours, query: Sequence[Variable]) -> Iterator[Variable]:
+def _cheap(neighbours: Neighbours, query: Set[Variable]) -> Iterator[Variable]:
     """Variables with so few neighbours that summing them out is quicker than choosing by min-fill."""
     for most in _FEW_NEIGHBOURS:
         if len(neighbours) == len(query):
@@ -84,7 +89,7 @@ def _cheap(neighbours: Neighbours, query: Sequence[Variable]) -> Iterator[Variab
                 yield variable
 
 
-def _complete(order: Iterable[Variable], neighbours: Neighbours, query: Sequence[Variable]) -> list[Variable]:
+def _complete(order: Iterable[Variable], neighbours: Neighbours, query: Set[Variable]) -> list[Variable]:
     needed = [variable for variable in order if variable in neighbours and variable not in query]
     if missing := neighbours.keys() - {*needed, *query}:
         raise ValueError(f"order leaves out {min(missing, key=repr)!r}")
@@ -113,13 +118,14 @@ def _file(
     factors: Sequence[Factor], cliques: Sequence[Clique], arithmetic: Arithmetic
 ) -> tuple[dict[Variable, list[Table]], list[Any]]:
     """Put each factor in the bucket of its earliest variable. One with no variables is just a number."""
-    turn = {clique[0]: position for position, clique in enumerate(cliques)}.__getitem__
+    clique_of = {clique[0]: (turn, clique) for turn, clique in enumerate(cliques)}
     waiting, numbers = defaultdict(list), []
     for factor in factors:
         scope: Sequence[Variable] = factor._variables
         values = arithmetic.lift(factor._values)
         if len(scope) > 1:
-            scope = sorted(scope, key=turn)
+            _, clique = min([clique_of[variable] for variable in scope if variable in clique_of])
+            scope = [variable for variable in clique if variable in scope]
             values = values.transpose(*map(factor._variables.index, scope))
         if scope:
             waiting[scope[0]].append((scope, values))

@@ -1,4 +1,4 @@
-"""The two ways in which a well-formed query can have no answer."""
+"""The ways in which a well-formed query can have no answer."""
 
 import math
 from collections.abc import Mapping
@@ -24,6 +24,18 @@ class TooLarge(MemoryError):
     >>> asia.posterior("dysp", max_entries=4)  # doctest: +IGNORE_EXCEPTION_DETAIL
     Traceback (most recent call last):
     TooLarge
+    """
+
+
+class UnreliableEstimate(ValueError):
+    """An approximate method shows that it has failed: chains disagree, say, or messages never settled.
+
+    >>> from pgmcourse.networks import Factor, MarkovNetwork, gibbs_sampling
+    >>> pair = MarkovNetwork([Factor({"a": [0, 1], "b": [0, 1]}, [[100, 1], [1, 100]])])
+    >>> draws = gibbs_sampling(pair, sweeps=20, n_chains=20, random_state=0)
+    >>> draws.posterior("a")  # doctest: +IGNORE_EXCEPTION_DETAIL
+    Traceback (most recent call last):
+    UnreliableEstimate
     """
 
 

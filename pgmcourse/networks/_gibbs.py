@@ -1,35 +1,56 @@
-"""Gibbs sampling: redraw one variable at a time, given its Markov blanket."""
+"""Gibbs sampling (lecture 09): redraw one variable at a time, given all the others.
 
+    p(x_i | x_−i) ∝ Π φ(x), over the factors φ that hold i
+
+Variables that are tied too tightly to move one at a time are summed out first: see `_collapse`.
+"""
+
+import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
+from .._compiled import compiled
 from .._validation import Floats, Integers, as_integer
 from ._ancestral import sample_forward
-from ._batches import BatchedNetwork
 from ._bayesian import BayesianNetwork
+from ._collapse import Schedule, collapsed_schedule, plain_schedule
 from ._errors import require_room
 from ._factor import Evidence
 from ._network import Network
+from ._packed import PackedFactors, add_log_factor, is_possible, pack
 from ._samples import ChainSamples
 
-# Stands for log 0, so that a chain which starts at an impossible state can find its way out.
-_LOG_ZERO = -1e9
-_SEARCH_SWEEPS = 20
-_SEARCH_STARTS = 50
-_START_CANDIDATES = 200
+_SEARCH_SWEEPS, _SEARCH_STARTS, _START_CANDIDATES = 20, 50, 200
 
 
-class Wiring(NamedTuple):
-    """The factors as flat arrays. A link joins a variable to one of its factors."""
+@compiled()
+def sweep(x: Integers, factors: PackedFactors, rng: np.random.Generator, history: np.ndarray) -> None:
+    """Sweep the state x once for each row of `history`, and copy it there. States are positions."""
+    log_p = np.empty(factors.n_states.max())
+    for t in range(len(history)):
+        for i in factors.unobserved:
+            log_p[:] = 0
+            for link in range(factors.first_link[i], factors.first_link[i + 1]):  # each φ that holds i
+                add_log_factor(log_p, factors, link, i, x)  # log_p[k] += log φ(x_i = k, x_−i)
+            x[i] = draw(log_p, factors.n_states[i], rng.random())
+        for i in range(len(x)):
+            history[t, i] = x[i]
 
-    log_own: Floats  # (D, K)
-    log_tables: Floats  # every table, end to end
-    first_link: Integers  # variable i has the links from first_link[i] up to first_link[i + 1]
-    factor: Integers  # of each link
-    stride: Integers  # of each link: how far one state of the variable moves in the factor's table
-    offset: Integers  # where each factor's table begins
+
+@compiled(inline=True)
+def draw(log_p: Floats, n_states: int, uniform: float) -> int:
+    """A state k with probability ∝ exp log_p[k]. The running totals are written over `log_p`."""
+    peak, total = -math.inf, 0.0
+    for k in range(n_states):
+        peak = max(peak, log_p[k])
+    for k in range(n_states):
+        total += math.exp(log_p[k] - peak)
+        log_p[k] = total
+    k = 0
+    while log_p[k] / total <= uniform:
+        k += 1
+    return k
 
 
 def gibbs_sampling(
@@ -40,30 +61,34 @@ def gibbs_sampling(
     n_chains: int = 4,
     burn_in: int = 200,
     start: Evidence | None = None,
+    plain: bool = False,
     random_state: int | np.random.Generator | None = None,
 ) -> ChainSamples:
     """Run `n_chains` chains. Each drops `burn_in` sweeps, then keeps its state after each of `sweeps`.
 
-    A sweep redraws every unobserved variable once, in the network's order, from p(x_i | all the others).
-    Chains begin at random states of positive probability, or at `start`, which gives a state for every
-    unobserved variable. Zeros in the tables can trap a chain, so look at the result's `diagnostics()`.
+    A sweep redraws every unobserved variable once. Chains begin at random states of positive probability,
+    or at `start`, which gives a state for every unobserved variable.
 
-    >>> from pgmcourse.networks import Factor, MarkovNetwork
-    >>> net = MarkovNetwork([Factor({"a": [0, 1], "b": [0, 1]}, [[4, 2], [1, 3]])])
-    >>> gibbs_sampling(net, random_state=0).posterior("a").round(1).tolist()
-    [0.6, 0.4]
+    Zeros and other tight ties would trap a chain, so the variables that they join are summed out, and drawn
+    together after the rest. The result refuses to estimate from chains that disagree. `plain=True` does
+    neither: it is the one-variable sampler of lecture 09, which can be stuck without a sign.
+
+    >>> from pgmcourse.datasets import load_network
+    >>> draws = gibbs_sampling(load_network("asia"), {"smoke": "yes"}, random_state=0)
+    >>> draws.posterior("lung").round(1).to_dict()
+    {'yes': 0.1, 'no': 0.9}
     """
     sweeps, burn_in = as_integer(sweeps, "sweeps", minimum=1), as_integer(burn_in, "burn_in")
-    n_chains, model = as_integer(n_chains, "n_chains", minimum=1), BatchedNetwork(network, evidence)
-    require_room(sweeps * n_chains * len(model.number), "keeping so many sweeps", advice="Ask for fewer")
-    kept = np.empty((len(model.number), sweeps, n_chains), np.min_scalar_type(-model.sizes.max()))
-    wiring = _wire(model)
-    for number, rng in enumerate(np.random.default_rng(random_state).spawn(n_chains)):
-        chain = _Chain(model, wiring, start, rng)
-        chain.run(burn_in)
-        chain.run(sweeps, kept[:, :, number])
-    codes = dict(zip(model.number, kept.reshape(len(kept), -1), strict=True))
-    return ChainSamples(network, codes, n_chains, [v for v in model.number if v not in model.observed])
+    n_chains, variables = as_integer(n_chains, "n_chains", minimum=1), network.variables
+    require_room((burn_in + sweeps) * n_chains * len(variables), "so many sweeps", advice="Ask for fewer")
+    chain = _Chain(network, evidence, plain)
+    histories = []
+    for rng in np.random.default_rng(random_state).spawn(n_chains):
+        histories.append(chain.run(chain.begin(start, rng), burn_in + sweeps, rng)[burn_in:])
+    columns = np.stack(histories, axis=1).reshape(-1, len(variables)).T.copy()
+    hidden = [variable for variable in variables if variable not in chain.observed]
+    must_agree = [] if plain else chain.schedule.one_at_a_time
+    return ChainSamples(network, dict(zip(variables, columns, strict=True)), n_chains, hidden, must_agree)
 
 
 def gibbs_steps(
@@ -71,6 +96,7 @@ def gibbs_steps(
     evidence: Evidence | None = None,
     *,
     start: Evidence | None = None,
+    plain: bool = False,
     random_state: int | np.random.Generator | None = None,
 ) -> Iterator[Integers]:
     """One chain's state after each sweep, without end: each variable's state as its position in `states`.
@@ -81,96 +107,64 @@ def gibbs_steps(
     >>> a, b in (0, 1)
     (1, True)
     """
-    model = BatchedNetwork(network, evidence)
-    chain = _Chain(model, _wire(model), start, np.random.default_rng(random_state))
+    chain, rng = _Chain(network, evidence, plain), np.random.default_rng(random_state)
+    x = chain.begin(start, rng)
     while True:
-        chain.run(1)
-        yield chain.state.copy()
+        chain.run(x, 1, rng)
+        yield x.copy()
 
 
 def advance_chains(network: Network, states: Integers, rng: np.random.Generator) -> None:
-    """One sweep of many chains, in place. Each row of `states` is a state of positive probability."""
-    model = BatchedNetwork(network, None)
-    chain = _Chain(model, _wire(model), None, rng)
+    """One plain sweep of many chains, in place. Each row of `states` is a state of positive probability."""
+    chain = _Chain(network, None, plain=True)
     for state in states:
-        chain._move_to(state)
-        chain.run(1)
-        state[:] = chain.state
+        state[:] = chain.run(state.astype(np.intp), 1, rng)[0]
 
 
 class _Chain:
-    def __init__(
-        self, model: BatchedNetwork, wiring: Wiring, start: Evidence | None, rng: np.random.Generator
-    ) -> None:
-        self._wiring, self._rng = wiring, rng
-        self._hidden = np.array(
-            [i for v, i in model.number.items() if v not in model.observed], dtype=np.intp
-        )
+    """A network made ready for `sweep`, and the search for a state to begin at."""
+
+    def __init__(self, network: Network, evidence: Evidence | None, plain: bool) -> None:
+        self.network, self.observed = network, network._positions(evidence)
+        self.schedule: Schedule = (plain_schedule if plain else collapsed_schedule)(network, evidence)
+        self.factors = pack(self.schedule, network._sizes)
+        self._code_type = np.min_scalar_type(-self.factors.n_states.max())
+
+    def run(self, x: Integers, sweeps: int, rng: np.random.Generator) -> np.ndarray:
+        history = np.empty((sweeps, len(x)), self._code_type)
+        sweep(x, self.factors, rng, history)
+        return history
+
+    def begin(self, start: Evidence | None, rng: np.random.Generator) -> Integers:
         if start is not None:
-            self._move_to(_given_start(model, start))
-            if not self._is_possible():
-                raise ValueError("start has probability 0, given the evidence")
-            return
+            return self._given_start(start)
         for _ in range(_SEARCH_STARTS):
-            self._move_to(_random_start(model, rng))
+            x = self._random_start(rng)
             for _ in range(_SEARCH_SWEEPS):
-                if self._is_possible():
-                    return
-                self.run(1)
+                if is_possible(self.factors, x):
+                    return x
+                self.run(x, 1, rng)
         raise ValueError(
             "found no state of positive probability to start from: either this is impossible evidence, "
             "or you need to pass one as start, such as network.most_probable(evidence)"
         )
 
-    def run(self, sweeps: int, kept: np.ndarray | None = None) -> None:
-        from ._gibbs_sweep import sweep  # numba is slow to import
+    def _given_start(self, start: Evidence) -> Integers:
+        positions = self.network._positions(start) | self.observed
+        if missing := [variable for variable in self.network.variables if variable not in positions]:
+            raise ValueError(f"start has no state for {missing[0]!r}")
+        x = np.array([positions[variable] for variable in self.network.variables], dtype=np.intp)
+        if not is_possible(self.factors, x):
+            raise ValueError("start has probability 0, given the evidence")
+        return x
 
-        for number in range(sweeps):
-            sweep(
-                self.state, self._cell, self._hidden, self._rng.random(len(self._hidden)), *self._wiring[:-1]
-            )
-            if kept is not None:
-                kept[:, number] = self.state
-
-    def _move_to(self, state: Integers) -> None:
-        wiring = self._wiring
-        self.state, self._cell = state.astype(np.intp), wiring.offset.copy()
-        np.add.at(self._cell, wiring.factor, wiring.stride * self.state.repeat(np.diff(wiring.first_link)))
-
-    def _is_possible(self) -> bool:
-        own = self._wiring.log_own[np.arange(len(self.state)), self.state]
-        return bool((own > -np.inf).all() and (self._wiring.log_tables[self._cell] > _LOG_ZERO).all())
-
-
-def _given_start(model: BatchedNetwork, start: Evidence) -> Integers:
-    positions = model.network._positions(start) | model.observed
-    if missing := [variable for variable in model.number if variable not in positions]:
-        raise ValueError(f"start has no state for {missing[0]!r}")
-    return np.array([positions[variable] for variable in model.number])
-
-
-def _random_start(model: BatchedNetwork, rng: np.random.Generator) -> Integers:
-    """Not a draw from the posterior, on purpose: chains that begin apart can show that they fail to meet."""
-    if isinstance(model.network, BayesianNetwork):
-        tables = model.network._tables_in_order()
-        codes, log_weights = sample_forward(tables, _START_CANDIDATES, model.observed, rng)
-        return np.array([codes[variable][np.argmax(log_weights > -np.inf)] for variable in model.number])
-    return np.where(model.log_own > -np.inf, rng.random(model.log_own.shape), -1).argmax(axis=0)
-
-
-def _wire(model: BatchedNetwork) -> Wiring:
-    tables, offsets, links = [np.zeros(0)], [np.zeros(0, np.intp)], [np.zeros((3, 0), np.intp)]
-    for batch in model.batches:
-        *shape, n_factors = batch.log_tables.shape
-        factors = sum(map(len, offsets)) + np.arange(n_factors)
-        offsets.append(sum(map(len, tables)) + np.arange(n_factors) * np.prod(shape))
-        tables.append(np.moveaxis(batch.log_tables, -1, 0).ravel())
-        for axis, variables in enumerate(batch.scopes):
-            links.append(
-                np.stack([variables, factors, np.full(n_factors, np.prod(shape[axis + 1 :], dtype=int))])
-            )
-    every = np.concatenate(links, axis=1)
-    variable, factor, stride = np.ascontiguousarray(every[:, every[0].argsort(kind="stable")])
-    first_link = np.searchsorted(variable, np.arange(len(model.number) + 1))
-    log_tables = np.maximum(np.concatenate(tables), _LOG_ZERO)
-    return Wiring(model.log_own.T.copy(), log_tables, first_link, factor, stride, np.concatenate(offsets))
+    def _random_start(self, rng: np.random.Generator) -> Integers:
+        """Not a draw from the posterior, on purpose: chains that begin apart can show that they stay so."""
+        variables, n_states = self.network.variables, self.factors.n_states
+        if isinstance(self.network, BayesianNetwork):
+            tables = self.network._tables_in_order()
+            codes, log_weights = sample_forward(tables, _START_CANDIDATES, self.observed, rng)
+            return np.array([codes[v][np.argmax(log_weights > -np.inf)] for v in variables], dtype=np.intp)
+        keys = rng.random((n_states.max(), len(variables)))
+        x = np.where(np.arange(len(keys))[:, None] < n_states, keys, -1).argmax(axis=0)
+        return np.array([self.observed.get(v, k) for v, k in zip(variables, x, strict=True)], dtype=np.intp)

@@ -35,15 +35,20 @@ def likelihood_weighting(
     evidence: Evidence | None = None,
     *,
     size: int = 10_000,
+    plain: bool = False,
     random_state: int | np.random.Generator | None = None,
 ) -> ImportanceSamples:
     """Draw `size` rows with the evidence set, and weigh each by Π p(observed state | its parents).
+
+    Where p(evidence) can be had exactly, the result refuses to estimate from draws whose mean weight falls
+    far short of it. `plain=True` leaves out that check.
 
     >>> net = BayesianNetwork({"a": [0, 1], "b": [0, 1]}, {"b": ["a"]}, {"a": [0.5, 0.5], "b": np.eye(2)})
     >>> likelihood_weighting(net, {"a": 1}, size=100)
     ImportanceSamples(100 rows, effective size 100)
     """
-    return _samples(network, *_forward(network, evidence, size, random_state))
+    codes, log_weights = _forward(network, evidence, size, random_state)
+    return _samples(network, codes, log_weights, None if plain else dict(network._checked(evidence)))
 
 
 def _forward(
@@ -58,10 +63,12 @@ def _forward(
     return sample_forward(network._tables_in_order(), size, network._positions(evidence), rng)
 
 
-def _samples(network: BayesianNetwork, codes: Codes, log_weights: Floats) -> ImportanceSamples:
+def _samples(
+    network: BayesianNetwork, codes: Codes, log_weights: Floats, must_explain: Evidence | None = None
+) -> ImportanceSamples:
     if log_weights.max() == -np.inf:
         raise ValueError(
             f"none of the {len(log_weights):,} draws agrees with the evidence: "
             "either it is impossible evidence, or it is too rare for this size"
         )
-    return ImportanceSamples(network, codes, log_weights)
+    return ImportanceSamples(network, codes, log_weights, must_explain)

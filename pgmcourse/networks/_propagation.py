@@ -1,6 +1,7 @@
 """Loopy belief propagation: the messages that are exact on a tree, repeated on any factor graph."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import entr
@@ -18,6 +19,7 @@ Messages = list[list[Floats]]  # logarithms, for each batch and each of its axes
 _SMALLEST = -1e6
 # Subtracted in place of −inf, so that −inf stays −inf and does not become NaN.
 _FINITE = -1e300
+_SWINGING = 0.05
 _WARM_DAMPING, _WARM_ROUNDS, _WARM_TOL = 0.2, 10, 1e-6
 
 
@@ -31,9 +33,9 @@ def belief_propagation(
 ) -> Approximation:
     """Pass sum-product messages between all factors and variables at once, until they stop changing.
 
-    The result is exact if the factor graph has no loop. Otherwise it is an estimate, and it may not settle:
-    look at `converged_`. `damping`, from 0 to below 1, is the share of each old log-message that is kept.
-    The `objective` is the Bethe estimate of log Z, which is no bound.
+    The result is exact if the factor graph has no loop. Otherwise it is an estimate, whose `marginals()`
+    are refused if the messages still swing. `damping`, from 0 to below 1, is the share of each old
+    log-message that is kept. The `objective` is the Bethe estimate of log Z, which is no bound.
 
     >>> from pgmcourse.networks import Factor, MarkovNetwork
     >>> net = MarkovNetwork([Factor({"a": [0, 1], "b": [0, 1]}, [[4, 1], [1, 2]])])
@@ -42,7 +44,14 @@ def belief_propagation(
     (True, [0.625, 0.375])
     """
     steps = belief_propagation_steps(network, evidence, damping=damping)
-    return settle(steps, max_iter, tol, "belief propagation")
+    result = settle(steps, max_iter, tol, "belief propagation")
+    if result.converged_ or result.change <= _SWINGING:
+        return result
+    objection = (
+        f"belief propagation did not settle: its last round moved a probability by {result.change:.2f}. "
+        "Try damping=0.5 or a larger max_iter. The last beliefs are still in array"
+    )
+    return replace(result, _objection=objection)
 
 
 def belief_propagation_steps(

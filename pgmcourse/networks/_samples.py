@@ -1,6 +1,7 @@
 """Draws from a posterior, and the estimates that follow from them."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,9 +11,11 @@ import pandas as pd
 from .._validation import Floats
 from ._ancestral import Codes, as_table
 from ._diagnostics import effective_sample_size, r_hat
-from ._errors import require_room
-from ._factor import Variable, distinct, position_of
+from ._errors import TooLarge, UnreliableEstimate, require_room
+from ._factor import Evidence, Variable, distinct, position_of
 from ._network import Network
+
+_MOST_R_HAT, _MOST_STANDARD_ERRORS, _CHECK_ENTRIES = 1.1, 3.5, 10_000_000
 
 
 class Samples:
@@ -62,9 +65,16 @@ class Samples:
         [variable] = distinct([variable], self._network.states)
         return self._codes[variable] == position_of(state, variable, self._network.states)
 
+    @cached_property
+    def _objection(self) -> str:
+        """Why no estimate should be made from these draws, if there is a reason."""
+        return ""
+
     def _estimate(self, query: list[Variable], weights: Floats) -> pd.Series:
         if not query:
             raise ValueError("variables is empty")
+        if self._objection:
+            raise UnreliableEstimate(self._objection)
         shape = [len(self._network.states[variable]) for variable in query]
         require_room(size := math.prod(shape), "this query")
         cells = np.ravel_multi_index([self._codes[variable] for variable in query], shape)
@@ -81,6 +91,29 @@ class ImportanceSamples(Samples):
     >>> round(likelihood_weighting(asia, {"smoke": "yes"}, size=10).log_evidence, 3)  # log ½
     -0.693
     """
+
+    def __init__(
+        self, network: Network, codes: Codes, log_weights: Floats, must_explain: Evidence | None = None
+    ) -> None:
+        super().__init__(network, codes, log_weights)
+        self._must_explain = must_explain
+
+    @cached_property
+    def _objection(self) -> str:
+        # Even weights do not show that a rare, good explanation was never drawn. A low mean weight does.
+        if self._must_explain is None:
+            return ""
+        try:
+            exact = self._network.log_probability(self._must_explain, max_entries=_CHECK_ENTRIES)
+        except TooLarge:
+            return ""
+        missed = -math.expm1(self.log_evidence - exact)
+        if missed < _MOST_STANDARD_ERRORS / math.sqrt(self.effective_size):
+            return ""
+        return (
+            f"the draws missed {missed:.0%} of the posterior: the best explanations of the evidence are too "
+            "rare in the prior. Ask for a larger size, or use gibbs_sampling or an exact query"
+        )
 
     @property
     def log_evidence(self) -> float:
@@ -99,20 +132,41 @@ class ChainSamples(Samples):
     True
     """
 
-    def __init__(self, network: Network, codes: Codes, n_chains: int, hidden: list[Variable]) -> None:
+    def __init__(
+        self,
+        network: Network,
+        codes: Codes,
+        n_chains: int,
+        hidden: list[Variable],
+        must_agree: Sequence[Variable] = (),
+    ) -> None:
         super().__init__(network, codes, np.zeros(len(next(iter(codes.values())))))
-        self._n_chains, self._hidden = n_chains, hidden
+        self._n_chains, self._hidden, self._must_agree = n_chains, hidden, must_agree
 
     def trace(self, variable: Variable, state: Any) -> Floats:
         """1 where `variable` was in `state` and 0 elsewhere, with shape (chains, sweeps)."""
         return self._is(variable, state).reshape(-1, self._n_chains).T.astype(float)
 
     @cached_property
+    def _objection(self) -> str:
+        for variable in self._must_agree:
+            if (worst := max(map(r_hat, self._moving_traces(variable)))) > _MOST_R_HAT:
+                return (
+                    f"the chains did not mix: R-hat is {worst:.2f} for {variable!r}, and an estimate needs "
+                    f"at most {_MOST_R_HAT}. Ask for more sweeps, or use an exact query or belief_propagation. "
+                    "The draws are still in table, trace and diagnostics()"
+                )
+        return ""
+
+    def _moving_traces(self, variable: Variable) -> list[Floats]:
+        traces = [self.trace(variable, state) for state in self._network.states[variable]]
+        return [trace for trace in traces if np.ptp(trace)] or traces
+
+    @cached_property
     def _diagnostics(self) -> pd.DataFrame:
         rows = []
         for variable in self._hidden:
-            traces = [self.trace(variable, state) for state in self._network.states[variable]]
-            moving = [trace for trace in traces if np.ptp(trace)] or traces
+            moving = self._moving_traces(variable)
             rows.append((min(map(effective_sample_size, moving)), max(map(r_hat, moving))))
         index = pd.Index(self._hidden, tupleize_cols=False)
         return pd.DataFrame(rows, index, ["effective_size", "r_hat"], dtype=float)

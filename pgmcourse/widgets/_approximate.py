@@ -59,7 +59,7 @@ def sampler_race(
             for sampler in (rejection_sampling, likelihood_weighting)
         ]
         chains = gibbs_sampling(
-            network, evidence, sweeps=_DRAWS[-1], n_chains=_RUNS, burn_in=0, random_state=0
+            network, evidence, sweeps=_DRAWS[-1], n_chains=_RUNS, burn_in=0, plain=True, random_state=0
         )
         gibbs = chains.trace(variable, state).cumsum(axis=1)[:, shown - 1] / shown
         return network.probability(evidence), network.posterior(variable, evidence)[state], [*weighted, gibbs]
@@ -146,7 +146,7 @@ def picture_denoising(clean: Integers, model: Callable[[float], MarkovNetwork]) 
     def runs(coupling: float) -> list[Replay[Floats]]:
         network = model(coupling)
         return [
-            Replay(state.astype(float) for state in gibbs_steps(network, random_state=0)),
+            Replay(state.astype(float) for state in gibbs_steps(network, plain=True, random_state=0)),
             Replay(step.array[:, 1] for step in mean_field_steps(network)),
             Replay(step.array[:, 1] for step in belief_propagation_steps(network)),
         ]

@@ -70,22 +70,25 @@ def test_a_seed_repeats_a_chain_and_the_steps_are_that_chain():
 
 
 def test_trapped_chains_are_shown_up():
-    samples = networks.gibbs_sampling(COPY, n_chains=20, sweeps=100, random_state=0)
+    samples = networks.gibbs_sampling(COPY, n_chains=20, sweeps=100, plain=True, random_state=0)
     assert samples.diagnostics().r_hat.tolist() == [math.inf] * 2
     assert samples.effective_size < 40
-    assert networks.gibbs_sampling(COPY, start={"a": 1, "b": 1}).diagnostics().isna().all(axis=None)
+    assert (
+        networks.gibbs_sampling(COPY, start={"a": 1, "b": 1}, plain=True).diagnostics().isna().all(axis=None)
+    )
 
 
-def test_gibbs_finds_a_possible_start_or_says_that_it_cannot():
+@pytest.mark.parametrize("plain", [False, True])
+def test_gibbs_finds_a_possible_start_or_says_that_it_cannot(plain):
     def ring(length):
         return MarkovNetwork(Factor({i: COIN, (i + 1) % length: COIN}, 1 - np.eye(2)) for i in range(length))
 
-    rows = networks.gibbs_sampling(ring(6), burn_in=0, sweeps=5, random_state=0).table
+    rows = networks.gibbs_sampling(ring(6), burn_in=0, sweeps=5, plain=plain, random_state=0).table
     assert all(ring(6).probability(row) == approx(0.5) for _, row in rows.iterrows())
-    with pytest.raises(ValueError, match="no state of positive probability"):
-        networks.gibbs_sampling(ring(3))
+    with pytest.raises(ValueError, match="no state of positive probability" if plain else "the weight 0"):
+        networks.gibbs_sampling(ring(3), plain=plain)
     with pytest.raises(ValueError, match="start has probability 0"):
-        networks.gibbs_sampling(COPY, start={"a": 0, "b": 1})
+        networks.gibbs_sampling(COPY, start={"a": 0, "b": 1}, plain=plain)
 
 
 @pytest.mark.parametrize("rho", [0, 0.5, 0.9])
