@@ -153,7 +153,7 @@ class ChainSamples(Samples):
             if (worst := max(map(r_hat, self._moving_traces(variable)))) > _MOST_R_HAT:
                 return (
                     f"the chains did not mix: R-hat is {worst:.2f} for {variable!r}, and an estimate needs "
-                    f"at most {_MOST_R_HAT}. Ask for more sweeps, or use an exact query or belief_propagation. "
+                    f"at most {_MOST_R_HAT}. Ask for more sweeps, or use another method. "
                     "The draws are still in table, trace and diagnostics()"
                 )
         return ""
