@@ -12,6 +12,7 @@ import numpy as np
 from ..networks import BayesianNetwork
 from ._draft import Draft
 from ._files import Damage, brief, decode
+from ._label_note import NOTE, Note, note_lines, relabelled
 from ._labels import text_labels
 from ._numbers import Numbers, rows_as_text
 
@@ -35,6 +36,7 @@ class _Scanner:
 
     def __init__(self, text: str) -> None:
         self._text, self._at, self.line = text, 0, 1
+        self.notes: list[Note] = []
 
     def read(self, pattern: re.Pattern[str]) -> str:
         match = pattern.match(self._text, self._at)
@@ -46,7 +48,9 @@ class _Scanner:
     def at_end(self) -> bool:
         line = self.line
         self.read(_BLANK)
-        while self.read(_COMMENT):
+        while comment := self.read(_COMMENT):
+            if note := NOTE.match(comment.removeprefix("//").lstrip()):
+                self.notes.append(Note(note[0], self.line))
             self.read(_BLANK)
         if ended := self._at == len(self._text):
             self.line = line  # an error then points at the last token, and not at the blank after it
@@ -132,7 +136,7 @@ def parse(content: bytes) -> BayesianNetwork:
             _define_flat(block, draft)
         else:
             _define_by_rows(block, shape, draft, positions)
-    return draft.finish()
+    return relabelled(draft.finish(), scanner.notes)
 
 
 def _variable(scanner: _Scanner, draft: Draft) -> None:
@@ -229,6 +233,7 @@ def _bad_row(entry: _Entry, variable: str, fact: str) -> Damage:
 
 def lines(network: BayesianNetwork) -> Iterator[str]:
     names, states = text_labels(network, _quoted)
+    yield from (f"// {note}" for note in note_lines(network, *text_labels(network, str)))
     yield "network unknown {\n}"
     for variable, own in states.items():
         yield f"variable {names[variable]} {{\n  type discrete [ {len(own)} ] {{ {', '.join(own)} }};\n}}"

@@ -11,12 +11,10 @@ MAX_LINE_BYTES = 128_000_000
 _LINES_IN_A_CELL = 100
 
 
-def read_blocks(
-    path: Path, encoding: str | None, max_bytes: int, max_lines: int, doubts: list[Damage]
-) -> Iterator[Block]:
+def read_blocks(path: Path, encoding: str | None, max_bytes: int, max_lines: int) -> Iterator[Block]:
     """A file of the usual size is one block, in any encoding. A longer one must be UTF-8."""
     if _checked_size(path, max_bytes, max_lines) <= MAX_BYTES:
-        yield 1, decode_any(read_bytes(path), encoding, doubts)
+        yield 1, decode_any(read_bytes(path), encoding)
         return
     start = 1
     with opened(path) as file:

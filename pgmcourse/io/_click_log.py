@@ -1,6 +1,7 @@
 """The rows of a click log as they are read, and the checks that make result pages of them."""
 
 from array import array
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from ._files import Damage, brief
 
 MAX_ROWS = 20_000_000
 TOO_MANY_ROWS = f"the log is over the limit of {MAX_ROWS:,} rows"
+_FEW_STRAYS = 10
 
 
 class Log:
@@ -22,6 +24,9 @@ class Log:
         self.strays = 0
         self.first_stray = (0, "")
 
+    def __len__(self) -> int:
+        return len(self.rows) // 6
+
     def add(self, line: int, session: str, query: str, rank: int, url: str, click: bool) -> None:
         if not (session and query and url):
             raise Damage(
@@ -30,9 +35,24 @@ class Log:
         if len(self.rows) >= 6 * MAX_ROWS:
             raise Damage(line, TOO_MANY_ROWS)
         s = self.sessions.setdefault(session, len(self.sessions))
-        q = self.queries.setdefault(query, len(self.queries))
+        q = self.queries.setdefault(normalize("NFC", query), len(self.queries))
         u = self.urls.setdefault(url, len(self.urls))
         self.rows.fromlist([line, s, q, rank, u, click])
+
+    def click(self, row: int) -> None:
+        self.rows[6 * row + 5] = 1
+
+    def add_unranked(self, clicks: dict[tuple[str, str], list[int]]) -> None:
+        """Clicks with no rank, as the lines for each (session, url). A url that was shown gets its click."""
+        rows = np.asarray(self.rows).reshape(-1, 6)
+        keys = {(self.sessions.get(s, -1), self.urls.get(url, -1)): (s, url) for s, url in clicks}
+        candidates = np.flatnonzero(np.isin(rows[:, 4], [url for _, url in keys]))
+        for row in candidates[np.argsort(rows[candidates, 3], kind="stable")]:  # the highest place first
+            if key := keys.pop((rows[row, 1], rows[row, 4]), None):
+                self.click(row)
+                del clicks[key]
+        for (session, _), lines in clicks.items():
+            self.leave_out(lines[0], session, len(lines))
 
     def leave_out(self, line: int, session: str, count: int = 1) -> None:
         """Note clicks on results that the page did not show."""
@@ -45,9 +65,12 @@ class Log:
         if not self.rows:
             raise Damage(None, "there are no results here")
         if self.strays:
-            cause = f"left out {self.strays:,} click(s) on results that were not shown"
+            line, strays = self.first_stray[0], f"{self.strays:,} click(s) on results that were not shown"
             where = f"the first is here, in session {brief(self.first_stray[1])}"
-            doubts.append(Damage(self.first_stray[0], f"{cause}; {where}"))
+            if self.strays > max(_FEW_STRAYS, sum(self.rows[5::6])):
+                cure = "spell each clicked url as its page does, or delete those clicks"
+                raise Damage(line, f"{strays} outnumber the rest; {where}; {cure}")
+            doubts.append(Damage(line, f"left out {strays}; {where}"))
         names = sessions, queries, _ = list(self.sessions), list(self.queries), list(self.urls)
         self.sessions, self.queries, self.urls = {}, {}, {}
         rows, self.rows = np.asarray(self.rows).reshape(-1, 6), array("i")
@@ -55,7 +78,7 @@ class Log:
         # Some logs write a result's row again for its second click.
         again = np.append(False, (rows[1:, 1:] == rows[:-1, 1:]).all(axis=1) & (rows[1:, 5] == 1))
         rows = rows[~again]
-        _check_pages(rows, sessions, queries, doubts)
+        _check_pages(rows, sessions, queries)
         session, query, url = (
             pd.Categorical.from_codes(rows[:, at].copy(), pd.Index(texts))
             for at, texts in zip((1, 2, 4), names, strict=True)
@@ -66,12 +89,11 @@ class Log:
         )
 
 
-def _check_pages(rows: np.ndarray, sessions: list[str], queries: list[str], doubts: list[Damage]) -> None:
+def _check_pages(rows: np.ndarray, sessions: list[str], queries: list[str]) -> None:
     """Require one query and the ranks 1 to n in each session. Ranks that all start at 0 are moved up."""
     line, session, query, rank = rows.T[:4]
     opens = np.append(True, session[1:] != session[:-1])
     if not rank[opens].any():
-        doubts.append(Damage(int(line[0]), "the ranks start at 0 in every session, so 1 was added to each"))
         rank += 1
     cure = "give each result page its own session"
     if (wrong := np.flatnonzero(~opens & (query != np.roll(query, 1)))).size:

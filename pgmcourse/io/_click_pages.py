@@ -13,18 +13,18 @@ MAX_PAGE = 1_000_000  # characters; a page is split up whole
 CLICKMODELS = re.compile(r'\s*([^\t\n]*\t){3}[^\t\n]*\t *"?[\[{]')
 YANDEX = re.compile(r"\s*+[^\t\n]+\t[^\t\n:;]+:(?!//)")
 # The part of a page that has an entry for each result.
-CLICKMODELS_LIST = re.compile(r"\t[^\t\n]*+$", re.MULTILINE)
-YANDEX_LIST = re.compile(r"\t[^\t:]*+:")
+CLICKMODELS_LIST = re.compile(r"\t([^\t\n]*+)$", re.MULTILINE)
+YANDEX_LIST = re.compile(r"\t([^\t:]*+):")
 _PAGE = re.compile(r"[^;\s][^;]*")
 _PARTS = re.compile(r"([^\t]+)\t([^\t:]+):([^\t:]*)")
 
 
-def require_few_rows(blocks: Iterable[Block], entries: re.Pattern[str]) -> None:
-    """Refuse too long a log by its commas, which is far quicker than reading up to the limit."""
+def require_few_rows(blocks: Iterable[Block], entries: re.Pattern[str], sep: str = ",") -> None:
+    """Refuse too long a log by its separators, which is far quicker than reading up to the limit."""
     rows = 0
     for _, text in blocks:
         for match in entries.finditer(text):
-            if (rows := rows + match[0].count(",")) > MAX_ROWS:
+            if (rows := rows + match[1].count(sep)) > MAX_ROWS:
                 raise Damage(None, TOO_MANY_ROWS)
 
 
@@ -32,7 +32,7 @@ def add_clickmodels(log: Log, lines: Iterable[tuple[int, str]]) -> None:
     for number, line in lines:
         if not line.strip():
             continue
-        fields = [field.strip() for field in _bounded(line, number).rstrip().split("\t")]
+        fields = [field.strip() for field in bounded(line, number).rstrip().split("\t")]
         if len(fields) != 7:
             raise Damage(number, f"a clickmodels line has 7 fields between tabs, not {len(fields)}")
         if fields[4].startswith('"'):  # a spreadsheet quoted the line; otherwise quotes belong to the query
@@ -47,7 +47,7 @@ def add_clickmodels(log: Log, lines: Iterable[tuple[int, str]]) -> None:
             )
         while not session or session in log.sessions:  # the format does not ask for distinct ids
             session += f"@{number}"
-        query = f"{query}_{region}"
+        query = query and f"{query}_{region}"
         for rank, (url, click) in enumerate(zip(urls, clicks, strict=False), start=1):
             log.add(number, session, query, rank, str(url), click > 0)
         if strays := sum(map(bool, clicks[len(urls) :])):
@@ -58,7 +58,7 @@ def add_yandex(log: Log, lines: Iterable[tuple[int, str]]) -> None:
     sessions = map(str, count(1))
     for number, line in lines:
         for place, page in enumerate(_PAGE.finditer(line), start=1):
-            parts = _PARTS.fullmatch(_bounded(page[0], number).rstrip())
+            parts = _PARTS.fullmatch(bounded(page[0], number).rstrip())
             if not parts or not all(urls := [url.strip() for url in parts[2].split(",")]):
                 cause = f"page {place} of the line, {brief(page[0])},"
                 raise Damage(number, f"{cause} is not 'query<TAB>url,url : clicked,clicked'")
@@ -71,7 +71,7 @@ def add_yandex(log: Log, lines: Iterable[tuple[int, str]]) -> None:
                 log.leave_out(number, session, len(clicked))
 
 
-def _bounded(page: str, number: int) -> str:
+def bounded(page: str, number: int) -> str:
     if len(page) > MAX_PAGE:
         raise Damage(number, f"a result page is over the limit of {MAX_PAGE:,} characters")
     return page

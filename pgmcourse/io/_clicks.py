@@ -1,4 +1,4 @@
-"""Click logs: telling the three formats apart, and the table with a row for each result."""
+"""Click logs: telling the formats apart, and the table with a row for each result."""
 
 import os
 import re
@@ -12,6 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from ._blocks import Block, read_blocks
+from ._click_events import EVENTS, EVENTS_LIST, add_events
 from ._click_log import MAX_ROWS, Log
 from ._click_pages import (
     CLICKMODELS,
@@ -44,9 +45,9 @@ _WORDS = dict.fromkeys([*TRUE, "YES", "Y", "T"], True) | dict.fromkeys([*FALSE, 
 def read_clicks(path: str | os.PathLike[str], *, encoding: str | None = None) -> pd.DataFrame:
     r"""A click log with a row for each result shown: session, query, rank (from 1), url and click (0 or 1).
 
-    The file is a CSV or TSV table with those columns, a `clickmodels` log or a Yandex log. Its content tells
-    which, and its name may end in .gz. A session is one result page. Rows are sorted by session, in order of
-    first appearance, and by rank. Sessions, queries and urls are categorical text.
+    The file is a CSV or TSV table with those columns, a `clickmodels` log or one of Yandex's logs. Its
+    content tells which, and its name may end in .gz. A session is one result page. Rows are sorted by
+    session, in order of first appearance, and by rank. Sessions, queries and urls are categorical text.
 
     A result that was clicked twice counts once. Clicks on results that were not shown are left out, with a
     warning. A session with two queries, or a gap or a repeat in its ranks, raises a `ValueError` that names
@@ -64,26 +65,29 @@ def read_clicks(path: str | os.PathLike[str], *, encoding: str | None = None) ->
     path = locate(path)
     log = Log()
     with reporting(path) as doubts:
-        _add(log, path, encoding, doubts)
+        _add(log, path, encoding)
         return log.table(doubts)
 
 
-def _add(log: Log, path: Path, encoding: str | None, doubts: list[Damage]) -> None:
+def _add(log: Log, path: Path, encoding: str | None) -> None:
     read = partial(read_blocks, path, encoding, MAX_LOG_BYTES, MAX_ROWS + HEAD)
-    blocks = read(doubts)
+    blocks = read()
     first = next(blocks)
     head, blocks = first[1][:MAX_PAGE], chain([first], blocks)
     header, sep = _header(head)
     missing = [name for name, at in _places(header[1]).items() if not at]
     lines = (pair for start, text in blocks for pair in enumerate(text.split("\n"), start))
     if not missing:
-        _add_table(log, header, _rows(blocks, sep, header[0]), doubts)
+        _add_table(log, header, _rows(blocks, sep, header[0]))
     elif CLICKMODELS.match(head):
-        require_few_rows(read([]), CLICKMODELS_LIST)
+        require_few_rows(read(), CLICKMODELS_LIST)
         add_clickmodels(log, lines)
     elif YANDEX.match(head):
-        require_few_rows(read([]), YANDEX_LIST)
+        require_few_rows(read(), YANDEX_LIST)
         add_yandex(log, lines)
+    elif EVENTS.match(head):
+        require_few_rows(read(), EVENTS_LIST, "\t")
+        add_events(log, lines)
     else:
         cause = f"found no column {', '.join(missing)} in {brief(header[1])}"
         needs = f"a click log is a table with the header {','.join(_NAMES)}, or a clickmodels or Yandex log"
@@ -118,13 +122,14 @@ def _rows(blocks: Iterable[Block], sep: str, header: int) -> Iterator[Row]:
             raise damage.below(start - 1) from None
 
 
-def _add_table(log: Log, header: Row, rows: Iterable[Row], doubts: list[Damage]) -> None:
+def _add_table(log: Log, header: Row, rows: Iterable[Row]) -> None:
     places, width = _places(header[1]), len(header[1])
     if twice := [name for name, at in places.items() if len(at) > 1]:
         raise Damage(header[0], f"two columns are called {twice[0]!r}; rename one")
     pick = itemgetter(*(at for (at,) in places.values()))
     named = max(at for at, name in enumerate(header[1], start=1) if name.strip())
-    blanks = first_blank = 0
+    first_blank, says_no = 0, False
+    unranked: dict[tuple[str, str], list[int]] = {}
     for line, cells in rows:
         if len(cells) != named or named != width:
             if not "".join(cells).strip():
@@ -136,19 +141,21 @@ def _add_table(log: Log, header: Row, rows: Iterable[Row], doubts: list[Damage])
         rank, click = _whole(place), _clicked(mark)
         if rank is not None and click is not None:
             log.add(line, session, query, rank, url, click)
+            says_no = says_no or not click
         elif rank is not None and not mark:
             log.add(line, session, query, rank, url, False)
-            blanks, first_blank = blanks + 1, first_blank or line
+            first_blank = first_blank or line
         elif rank is not None:
             raise Damage(line, f"the click {brief(mark)} is not 1 or 0, true or false, yes or no, or a count")
         elif click and session and url and not place:
-            log.leave_out(line, session)
+            unranked.setdefault((session, url), []).append(line)
         elif "".join(cells).strip():
             raise Damage(line, f"the rank {brief(place)} is not a whole number such as 1, 2 or 3")
-    if blanks:
-        doubts.append(
-            Damage(first_blank, f"read {blanks:,} empty click cell(s) as no click; the first is here")
-        )
+    if first_blank and says_no:  # where only clicks are marked, an empty cell is the way to say no
+        cause = "the click is empty, though other rows mark 'no click', so it may be unknown"
+        raise Damage(first_blank, f"{cause}; write 0 or 1, or delete the session")
+    if unranked:
+        log.add_unranked(unranked)
 
 
 @lru_cache(maxsize=1024)

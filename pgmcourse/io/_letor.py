@@ -50,8 +50,8 @@ def read_letor(
     path = locate(path)
     grades, queries, lengths, columns, values = array("d"), [], array("q"), array("q"), array("d")
     width = n_features or 0
-    with reporting(path) as doubts:
-        for number, line in enumerate(StringIO(decode_any(read_bytes(path), encoding, doubts)), start=1):
+    with reporting(path):
+        for number, line in enumerate(StringIO(decode_any(read_bytes(path), encoding)), start=1):
             if not (fields := line.partition("#")[0].split(maxsplit=MAX_FEATURES + 2)):
                 continue
             grade, query = _judgement(fields, number)

@@ -1,6 +1,7 @@
 """Networks in files. The suffix chooses the format."""
 
 import os
+import re
 import warnings
 from pathlib import Path
 from types import ModuleType
@@ -11,16 +12,18 @@ from ._draft import Draft
 from ._files import Damage, encode, locate, read_bytes, suffix_of, write_bytes
 
 # Each module has `parse`, from bytes to a network, and `lines`, from a network to text.
-_FORMATS = {".bif": _bif, ".xml": _xmlbif, ".xmlbif": _xmlbif, ".uai": _uai}
+_FORMATS = {".bif": _bif, ".xml": _xmlbif, ".xmlbif": _xmlbif, ".uai": _uai, ".bifxml": _xmlbif}
+_XML = re.compile(rb"(\xef\xbb\xbf)?\s*<")  # Weka calls its XMLBIF files .bif
 
 
 def read_network(path: str | os.PathLike[str]) -> BayesianNetwork | MarkovNetwork:
-    """The network in a BIF (.bif), XMLBIF (.xml, .xmlbif) or UAI (.uai) file. Any of them may end in .gz.
+    """The network in a BIF (.bif), XMLBIF (.xml, .xmlbif, .bifxml) or UAI (.uai) file, or its .gz.
 
-    Labels are text, except that UAI has none: its variables and states are the integers 0, 1, ...
-    A UAI file of type MARKOV gives a `MarkovNetwork`. So, with a warning, does one of type BAYES whose rows
-    do not sum to 1. A damaged file raises a `ValueError` that names its line and the cause. So does one with
-    more than 64 MB of text or 20 million table entries. See docs/formats.md.
+    A file from `write_network` gives the labels that were saved. In any other, labels are text, except that
+    UAI has none: its variables and states are the integers 0, 1, ... A UAI file of type MARKOV gives a
+    `MarkovNetwork`, and so does one of type BAYES that has evidence folded into its tables. A damaged file
+    raises a `ValueError` that names its line and the cause. So does one with more than 64 MB of text or
+    20 million table entries. See docs/formats.md.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -31,7 +34,8 @@ def read_network(path: str | os.PathLike[str]) -> BayesianNetwork | MarkovNetwor
     """
     path = locate(path)
     try:
-        return _format_of(path).parse(read_bytes(path))
+        form, content = _format_of(path), read_bytes(path)
+        return (_xmlbif if form is _bif and _XML.match(content) else form).parse(content)
     except _uai.NotConditional as doubt:
         warnings.warn(doubt.in_file(path), stacklevel=2)
         return doubt.network
@@ -42,15 +46,16 @@ def read_network(path: str | os.PathLike[str]) -> BayesianNetwork | MarkovNetwor
 def write_network(network: Network, path: str | os.PathLike[str]) -> None:
     """Save a network in the format that the suffix names, as for `read_network`. Numbers are kept exactly.
 
-    BIF and XMLBIF hold only Bayesian networks, and keep each label as its text. UAI holds either kind, and
-    keeps only the labels' order. A file that is already there is replaced whole, or not at all.
+    BIF and XMLBIF hold only Bayesian networks, and UAI either kind. Labels come back as they were: text,
+    numbers, truth values, dates, intervals and tuples of them. For pyAgrum and pgmpy, write .bifxml.
+    A file that is already there is replaced whole, or not at all.
 
     >>> import tempfile
     >>> die = BayesianNetwork({"die": [1, 6]}, {}, {"die": [0.25, 0.75]})
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     write_network(die, f"{folder}/die.bif.gz")
     ...     read_network(f"{folder}/die.bif.gz").states["die"]
-    ('1', '6')
+    (1, 6)
     """
     if not isinstance(network, Network):
         raise TypeError(f"network must be a BayesianNetwork or MarkovNetwork, not {type(network).__name__}")

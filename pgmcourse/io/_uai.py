@@ -8,16 +8,21 @@ from collections.abc import Iterator
 
 from .._validation import Floats
 from ..networks import BayesianNetwork, Factor, MarkovNetwork, Network
+from ..networks._conditional import ROW_TOLERANCE
 from ._draft import Draft, require_small_scope
 from ._files import Damage, brief, decode
+from ._label_note import NOTE, Note, note_lines, relabelled
 from ._numbers import WORD, Numbers, rows_as_text
 
 _COMMENT = re.compile(r"^c(?!\S).*|#.*", re.MULTILINE)
 _INTEGER = re.compile(r"[0-9]{1,18}")
+_NOTE = re.compile(rf"#\s*+({NOTE.pattern})")
+# pyAgrum orders the numbers in its own way, and only its comments show that it wrote a file.
+_PYAGRUM = re.compile(r"\A(BAYES\n\d+\n[\d ]+ \n\d+\n[\d ]+   # |MARKOV\n\d+ # nbr Nodes\n)")
 
 
 class NotConditional(Damage):
-    """The file says BAYES, but a row does not sum to 1. Its tables still make a Markov network."""
+    """The file says BAYES, but has evidence folded into its tables. They still make a Markov network."""
 
     def __init__(self, row: Damage, network: MarkovNetwork) -> None:
         super().__init__(row.line, f"{row}, so this BAYES file is read as a MarkovNetwork")
@@ -47,7 +52,8 @@ class _Words:
 
 
 def parse(content: bytes) -> BayesianNetwork | MarkovNetwork:
-    words, draft = _Words(_COMMENT.sub("", decode(content))), Draft()
+    text = decode(content)
+    words, draft = _Words(_COMMENT.sub("", text)), Draft()
     if (kind := words.take().strip()).upper() not in ("BAYES", "MARKOV"):
         raise Damage(words.line, f"expected BAYES or MARKOV, but found {brief(kind)}")
     bayesian = kind.upper() == "BAYES"
@@ -56,13 +62,32 @@ def parse(content: bytes) -> BayesianNetwork | MarkovNetwork:
     tables = [(scope, _table(words, draft, scope, line, bayesian)) for scope, line in scopes]
     if extra := words.take().strip():
         raise Damage(words.line, f"expected the file to end after its last table, but found {brief(extra)}")
+    if _PYAGRUM.match(text) and (mixed := [line for scope, line in scopes if len(scope) > 1 + bayesian]):
+        cause = "pyAgrum wrote this file, and does not order a table's numbers as the UAI format says"
+        cure = "save it as .bifxml" if bayesian else "build the MarkovNetwork from pyAgrum's factors"
+        raise Damage(mixed[0], f"{cause}; {cure}, or if the order is right, delete the comments")
+    notes = [
+        Note(m[1], text.count("\n", 0, m.start()) + 1) for m in itertools.islice(_NOTE.finditer(text), 2)
+    ]
     if bayesian and not draft.faulty_row:
-        return draft.finish()
+        return relabelled(draft.finish(), notes)
     factors = [Factor({v: draft.states[v] for v in scope}, values) for scope, values in tables]
-    if draft.faulty_row:
-        draft.require_dag()
-        raise NotConditional(draft.faulty_row, MarkovNetwork(factors, draft.states))
-    return MarkovNetwork(factors, draft.states)
+    network = relabelled(MarkovNetwork(factors, draft.states), notes)
+    if not (row := draft.faulty_row):
+        return network
+    draft.require_dag()
+    if _holds_evidence(network):
+        raise NotConditional(row, network)
+    cure = "If the tables are meant as they are, change BAYES to MARKOV. If pgmpy wrote them, save as XMLBIF"
+    raise Damage(row.line, f"{row}. {cure}")
+
+
+def _holds_evidence(network: MarkovNetwork) -> bool:
+    """Folding in evidence leaves an observed variable one state, and only ever takes probability away."""
+    observed = any(len(states) == 1 for states in network.states.values())
+    return observed and all(
+        f.values.max() <= 1 and f.values.sum(axis=-1).max() <= 1 + ROW_TOLERANCE for f in network.factors
+    )
 
 
 def _variables(words: _Words, draft: Draft) -> None:
@@ -107,3 +132,6 @@ def lines(network: Network) -> Iterator[str]:
     for factor in network.factors:
         yield f"\n{factor.values.size}"
         yield from (f" {row}" for row in rows_as_text(factor.values))
+    positions = {variable: range(len(states)) for variable, states in network.states.items()}
+    # Last, where a solver that knows no comments has stopped reading.
+    yield from (f"\n# {note}" for note in note_lines(network, number, positions))

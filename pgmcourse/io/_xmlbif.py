@@ -1,6 +1,7 @@
 """XMLBIF 0.3: a VARIABLE element for each node, and a DEFINITION for each table."""
 
 import html
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from xml.parsers import expat
 from ..networks import BayesianNetwork
 from ._draft import Draft
 from ._files import Damage, brief
+from ._label_note import NOTE, Note, note_lines, relabelled
 from ._labels import text_labels
 from ._numbers import Numbers, rows_as_text
 
@@ -16,9 +18,17 @@ _CHILDREN = {
     "": ["BIF"],
     "BIF": ["NETWORK"],
     "NETWORK": ["NAME", "VARIABLE", "DEFINITION", "PROPERTY"],
-    "VARIABLE": ["NAME", "OUTCOME", "PROPERTY"],
-    "DEFINITION": ["FOR", "GIVEN", "TABLE", "PROPERTY"],
+    "VARIABLE": ["NAME", "OUTCOME", "TYPE"],
+    "DEFINITION": ["FOR", "GIVEN", "TABLE"],
 }
+# Any other element is an editor's extra, unless it would change a name or a table.
+_ONLY_TEXT = ("NAME", "OUTCOME", "FOR", "GIVEN", "TABLE")
+_NEVER_EXTRA = ("TABLE", "GIVEN", "OUTCOME", "XI:INCLUDE")
+_COMMA = re.compile(r",(?=\s)")  # not a decimal mark
+# pyAgrum leaves < and & as they are in a name such as "<5". It gives each name a line of its own.
+_PYAGRUM = b"<PROPERTY>software aGrUM</PROPERTY>"
+_PYAGRUM_LINE = re.compile(rb"^([ \t]*+<(NAME|OUTCOME|FOR|GIVEN|PROPERTY)>)(.*?)(?=</)", re.MULTILINE)
+_LONE_AMPERSAND = re.compile(rb"&(?!(amp|lt|gt|quot|apos|#\w++);)")
 # The parser walks through the declared attributes at every element. The format's own DTD has two.
 _MAX_DECLARED_ATTRIBUTES = 100
 
@@ -30,6 +40,7 @@ class _Element:
     line: int
     children: tuple["_Element", ...] = ()
     text: str = ""
+    passed_over: str = ""  # the first extra in a definition, which may be a misspelling
 
     @property
     def label(self) -> str:
@@ -51,6 +62,7 @@ class _Open(NamedTuple):
     element: _Element
     children: list[_Element]
     pieces: list[str]
+    extra: bool = False
 
 
 class _Tree:
@@ -81,15 +93,21 @@ class _Tree:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         line, parent = self._parser.CurrentLineNumber, self._open[-1]
-        if tag.upper() not in (allowed := _CHILDREN.get(parent.element.tag, [])):
-            wanted = " or ".join(f"<{each}>" for each in allowed) or "text"
-            raise Damage(line, f"XMLBIF 0.3 has {wanted} here, but found the element {brief(tag)}")
-        element = _Element(tag.upper(), {key.upper(): value for key, value in attributes.items()}, line)
+        name, inside = tag.upper(), parent.element.tag
+        if parent.extra or name not in _CHILDREN.get(inside, []):
+            if name in _NEVER_EXTRA or not inside or (inside in _ONLY_TEXT and not parent.extra):
+                where = f"inside {brief(inside)}" if inside else "in place of <BIF>"
+                raise Damage(line, f"XMLBIF 0.3 has no element {brief(tag)} {where}")
+            if inside == "DEFINITION" and name != "PROPERTY" and not parent.element.passed_over:
+                parent.element.passed_over = tag
+            self._open.append(_Open(_Element(name, {}, line), [], [], extra=True))
+            return
+        element = _Element(name, {key.upper(): value for key, value in attributes.items()}, line)
         parent.children.append(element)
         self._open.append(_Open(element, [], []))
 
     def _end(self) -> _Element:
-        element, children, pieces = self._open.pop()
+        element, children, pieces, _ = self._open.pop()
         element.children, element.text = tuple(children), "".join(pieces)
         return element
 
@@ -109,27 +127,43 @@ class _Tree:
 
 
 def parse(content: bytes) -> BayesianNetwork:
+    if _PYAGRUM in content:
+        content = _PYAGRUM_LINE.sub(_escaped, content)
     network, draft = _Tree().root(content).one("NETWORK"), Draft()
     for variable in network.all("VARIABLE"):
         name = variable.one("NAME").label
-        if (kind := variable.attributes.get("TYPE", "").lower()) in ("decision", "utility"):
-            raise Damage(variable.line, f"{brief(name)} is a {kind} node, and a Bayesian network has none")
+        for kind in (variable.attributes.get("TYPE", ""), *(each.label for each in variable.all("TYPE"))):
+            if (kind := kind.lower()) in ("decision", "utility"):
+                cause = f"{brief(name)} is a {kind} node, and a Bayesian network has none"
+                raise Damage(variable.line, cause)
         draft.declare(name, [outcome.label for outcome in variable.all("OUTCOME")], variable.line)
     for definition in network.all("DEFINITION"):
         _define(definition, draft)
-    return draft.finish()
+    notes = [Note(each.label, each.line) for each in network.all("PROPERTY") if NOTE.match(each.label)]
+    return relabelled(draft.finish(), notes)
+
+
+def _escaped(line: re.Match[bytes]) -> bytes:
+    return line[1] + _LONE_AMPERSAND.sub(b"&amp;", line[3]).replace(b"<", b"&lt;")
 
 
 def _define(definition: _Element, draft: Draft) -> None:
     scope = [element.label for element in (*definition.all("GIVEN"), definition.one("FOR"))]
     draft.reserve(scope, definition.line)
     table = definition.one("TABLE")
-    draft.define_flat(scope, Numbers(table.text, table.line), definition.line)
+    try:
+        draft.define_flat(scope, Numbers(_COMMA.sub(" ", table.text), table.line), definition.line)
+    except Damage as damage:
+        if not definition.passed_over:
+            raise
+        raise Damage(damage.line, f"{damage}; is {brief(definition.passed_over)} misspelt?") from None
 
 
 def lines(network: BayesianNetwork) -> Iterator[str]:
     names, states = text_labels(network, str)
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<BIF VERSION="0.3">\n<NETWORK>\n<NAME>unknown</NAME>'
+    for note in note_lines(network, names, states):
+        yield f"<PROPERTY>{html.escape(note, quote=False)}</PROPERTY>"
     for variable, own in states.items():
         yield '<VARIABLE TYPE="nature">'
         yield _labelled("NAME", names[variable])

@@ -13,6 +13,7 @@ HEADER = "session,query,rank,url,click\n"
 TABLE = HEADER + "b,NA,2,007,1\na,owl,1,7,0\nb,NA,1,7,0\n"
 ROWS = [("b", "NA", 1, "7", 0), ("b", "NA", 2, "007", 1), ("a", "owl", 1, "7", 0)]
 YANDEX = "4_1\t7,8,9 : 9 , 7 , 9; 4_1\t8 :;  \n\n5_0\t7,8,7 : 7"
+EVENTS = "0 0 Q 8 2 70 71\n0 5 Q 9 2 72 70 70\n0 6 C 70\n0 8 C 71\n0 9 C 71\n1 0 Q 8 3 71\n1 4 C 70\n"
 
 
 def clickmodels(session="a", region=3, urls='["u", "v"]', clicks="[0, 2, 0]"):
@@ -45,6 +46,9 @@ def small_blocks(monkeypatch):
         TABLE.replace(",1\n", ",WAHR\n").replace(",0\n", ",false\n"),
         TABLE.replace(",1\n", ",3.0\n").replace(",2,", ",2E+00,"),
         TABLE + "b,NA,2,007,1\n",
+        TABLE.replace(",0\n", ",\n"),
+        TABLE.replace(",1,", ",0,").replace(",2,", ",1,"),
+        TABLE.replace("007,1", "007,0") + "b,NA,,007,1\n",
         ",Clicked?,URL,note,Position,Query,Session ID\n0,1,007,,2,NA,b\n1,0,7,x,1,owl,a\n2,0,7,,1,NA,b\n",
     ],
 )
@@ -55,18 +59,34 @@ def test_a_table_as_people_save_it(tmp_path, content):
     assert rows(log) == ROWS
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (TABLE.replace(",0\n", ",\n"), r"line 3: read 2 empty click cell\(s\) as no click"),
-        (TABLE.replace(",1,", ",0,").replace(",2,", ",1,"), "ranks start at 0 in every session"),
-        (TABLE + "a,owl,,ad,1\nb,NA,,ad,1\n", r"line 5: left out 2 click\(s\) .* session 'a'"),
-    ],
-)
-def test_what_is_forgiven_is_reported_once(tmp_path, content, message):
-    with pytest.warns(UserWarning, match=message) as seen:
-        assert rows(read(tmp_path, content)) == ROWS
+def test_clicks_on_results_that_were_not_shown_are_counted_once(tmp_path):
+    with pytest.warns(UserWarning, match=r"line 5: left out 2 click\(s\) .* session 'a'") as seen:
+        assert rows(read(tmp_path, TABLE + "a,owl,,007,1\nb,NA,,ad,1\n")) == ROWS
     assert [warning.filename for warning in seen] == [__file__]
+
+
+@pytest.mark.parametrize("sep", ["\t", " "])
+def test_a_click_event_goes_to_the_latest_page_of_its_session_that_showed_the_url(tmp_path, sep):
+    with pytest.warns(UserWarning, match="line 7: left out 1 click"):
+        log = read(tmp_path, EVENTS.replace(" ", sep))
+    assert rows(log) == [
+        ("0/1", "8_2", 1, "70", 0),
+        ("0/1", "8_2", 2, "71", 1),
+        ("0/2", "9_2", 1, "72", 0),
+        ("0/2", "9_2", 2, "70", 1),
+        ("0/2", "9_2", 3, "70", 0),
+        ("1/1", "8_3", 1, "71", 0),
+    ]
+
+
+@pytest.mark.parametrize("start", ["5 M 4 17\n", ""])
+def test_the_personalized_log_names_its_pages_and_withholds_some_clicks(tmp_path, start):
+    text = "5 0 Q 0 8 1,2 70,7 71,7\n5 3 Q 1 9 3 70,7\n5 4 C 0 70\n5 6 T 2 9 3 72,7\n"
+    assert rows(read(tmp_path, (start + text).replace(" ", "\t"))) == [
+        ("5/1", "8", 1, "70", 1),
+        ("5/1", "8", 2, "71", 0),
+        ("5/2", "9", 1, "70", 0),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -85,6 +105,13 @@ def test_what_is_forgiven_is_reported_once(tmp_path, content, message):
         (TABLE.replace("rank", "place"), "line 1: found no column rank in"),
         (TABLE.replace("click", "click,Click"), "line 1: two columns are called 'click'"),
         (HEADER, "no results"),
+        (TABLE + "a,owl,2,8,", "line 5: the click is empty, though other rows"),
+        ("4_1\t7,8 : 7.0;" * 11, "line 1: 11 click.* outnumber the rest"),
+        (EVENTS + "0 9 C 70", "line 8: session '0' comes again"),
+        (EVENTS + "1 0 C 71", "line 8: the time '0' does not follow"),
+        (EVENTS + "1 9 Q 8 2", "line 8: '1 9 Q 8 2' is not 'session time Q query region"),
+        (EVENTS + "1 9 C 0 71", "line 8: .* is not"),
+        (clickmodels().replace("snowy owl", ""), "line 1: the query is empty"),
         (clickmodels() + "b\towl\n", "line 2: .*7 fields"),
         (clickmodels() + clickmodels(clicks="[1]"), "line 2: each of the 2 urls needs"),
         (clickmodels(urls='{"0": "u"}'), "line 1: the urls must be a JSON list"),
@@ -97,6 +124,15 @@ def test_what_is_forgiven_is_reported_once(tmp_path, content, message):
 def test_damage_is_named(tmp_path, content, message):
     with pytest.raises(ValueError, match=message):
         read(tmp_path, content)
+
+
+def test_a_query_is_the_same_however_its_accents_are_stored(tmp_path):
+    assert read(tmp_path, HEADER + "a,\xe9,1,u,0\nb,e\u0301,1,u,0\n")["query"].tolist() == ["\xe9"] * 2
+
+
+def test_events_that_a_spreadsheet_quoted_and_padded(tmp_path):
+    text = '"0"\t"0"\t"Q"\t"8"\t"2"\t"70"\n"0"\t"1"\t"C"\t"70"\t\t\n'
+    assert rows(read(tmp_path, text)) == [("0/1", "8_2", 1, "70", 1)]
 
 
 def test_clickmodels_pages_stay_apart(tmp_path):
@@ -147,7 +183,9 @@ def test_each_limit_holds(tmp_path, monkeypatch, small_blocks, module, limit, va
         read(tmp_path, TABLE)
 
 
-@pytest.mark.parametrize("text", [TABLE * 20, YANDEX, clickmodels() * 2], ids=["table", "yandex", "lists"])
+@pytest.mark.parametrize(
+    "text", [TABLE * 20, YANDEX, clickmodels() * 2, EVENTS.replace(" ", "\t") * 2], ids=range(4)
+)
 def test_too_many_rows_are_refused_before_any_is_read(tmp_path, monkeypatch, text):
     for module in (_clicks, _click_pages):
         monkeypatch.setattr(module, "MAX_ROWS", 3)
@@ -172,7 +210,7 @@ def test_any_log_survives_in_every_format(tmp_path_factory, pages, random, sep):
 @pytest.mark.filterwarnings("ignore:.*log.txt")
 @settings(max_examples=400)
 @given(
-    st.sampled_from([TABLE, YANDEX, clickmodels(), ""]),
+    st.sampled_from([TABLE, YANDEX, EVENTS, clickmodels(), ""]),
     st.integers(0, 70),
     st.integers(0, 4),
     st.binary(max_size=8) | st.text('01a,;:"[] \t\n', max_size=4).map(str.encode),

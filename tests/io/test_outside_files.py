@@ -16,8 +16,7 @@ def test_every_network_loads_and_survives_a_round_trip(outside_data, tmp_path, p
     for network in map(read_network, paths):
         for suffix in ["bif", "xml", "uai"] if isinstance(network, BayesianNetwork) else ["uai"]:
             write_network(network, path := tmp_path / f"net.{suffix}")
-            names = (suffix == "uai") == (pattern == "*.uai")
-            assert contents(read_network(path), names) == contents(network, names)
+            assert contents(read_network(path)) == contents(network)
 
 
 def test_uai_tables_are_in_the_right_order(outside_data):

@@ -1,6 +1,7 @@
-"""pgmpy reads what we write, and we read what it writes."""
+"""pgmpy and pyAgrum read what we write, and we read what they write."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from network_files import GARDEN
 
@@ -39,6 +40,79 @@ def test_we_read_what_pgmpy_writes(tmp_path, suffix):
     writer = {"bif": BIFWriter, "xml": XMLBIFWriter}[suffix](read_with_pgmpy(ours))
     writer.write(str(theirs := tmp_path / f"theirs.{suffix}"))
     assert dict(read_network(theirs).tables) == dict(NETWORKS["alarm"].tables)
+
+
+def pyagrum_tables(path):
+    import pyagrum
+
+    model = pyagrum.loadBN(str(path))
+    scopes = {name: model.cpt(name).names[::-1] for name in model.names()}
+    return {
+        name: Factor({v: model.variable(v).labels() for v in scope}, model.cpt(name).toarray())
+        for name, scope in scopes.items()
+    }
+
+
+def assert_same_as_text(theirs, network):
+    assert theirs.keys() == set(map(str, network.variables))
+    for variable, table in network.tables.items():
+        ours = Factor({str(v): [*map(str, own)] for v, own in table.states.items()}, table.values)
+        other = theirs[str(variable)]
+        assert other.states == ours.states
+        np.testing.assert_allclose(other.marginal(list(ours.variables)).values, ours.values, atol=1e-5)
+
+
+def with_states(states):
+    tables = {"n": [0.3, 0.7], "a": [0.6, 0.4], "b": [[[0.1, 0.9], [0.2, 0.8]], [[0.3, 0.7], [1, 0]]]}
+    return BayesianNetwork({"n": [2, 1], "a": [True, False], "b": states}, {"b": ["n", "a"]}, tables)
+
+
+WHOLE, BINS = with_states([0, 1]), with_states(pd.interval_range(0.5, 2.5))
+
+
+@pytest.mark.parametrize(
+    ("network", "suffix"),
+    [*((network, "bifxml") for network in (*NETWORKS.values(), BINS)), (WHOLE, "bif")],
+)
+def test_pyagrum_reads_the_same_tables(tmp_path, network, suffix):
+    write_network(network, path := tmp_path / f"net.{suffix}")
+    assert_same_as_text(pyagrum_tables(path), network)
+
+
+@pytest.mark.parametrize(("network", "suffix"), [(BINS, "xml"), (WHOLE, "bif")])
+def test_pgmpy_reads_past_the_labels(tmp_path, network, suffix):
+    write_network(network, path := tmp_path / f"net.{suffix}")
+    cpds = read_with_pgmpy(path).cpds
+    tables = {c.variable: Factor({v: c.state_names[v] for v in c.variables}, c.values) for c in cpds}
+    assert_same_as_text(tables, network)
+
+
+def test_both_open_a_uai_file_with_labels(tmp_path):
+    write_network(BINS, path := tmp_path / "net.uai")
+    assert pyagrum_tables(path)["0"].values.tolist() == pytest.approx([0.3, 0.7])
+    assert read_with_pgmpy(path).get_cpds("var_0").values.tolist() == [0.3, 0.7]
+
+
+@pytest.mark.parametrize("suffix", ["bifxml", "BIFXML"])
+def test_we_read_what_pyagrum_writes(tmp_path, suffix):
+    import pyagrum
+
+    write_network(NETWORKS["child"], ours := tmp_path / "ours.bifxml")
+    pyagrum.saveBN(pyagrum.loadBN(str(ours)), str(theirs := tmp_path / f"theirs.{suffix}"))
+    assert_same_as_text(dict(read_network(theirs).tables), NETWORKS["child"])
+
+
+def test_uai_files_with_the_numbers_in_another_order_are_refused(tmp_path):
+    import pyagrum
+    from pgmpy.readwrite import UAIWriter
+
+    write_network(GARDEN, ours := tmp_path / "ours.bif")
+    pyagrum.saveBN(pyagrum.loadBN(str(ours)), str(tmp_path / "bayes.uai"))
+    pyagrum.saveMRF(pyagrum.fastMRF("a[2]--b[3]"), str(tmp_path / "markov.uai"))
+    UAIWriter(read_with_pgmpy(ours)).write(str(tmp_path / "pgmpy.uai"))
+    for name, writer in [("bayes", "pyAgrum"), ("markov", "pyAgrum"), ("pgmpy", "pgmpy")]:
+        with pytest.raises(ValueError, match=f"{writer} wrote"):
+            read_network(tmp_path / f"{name}.uai")
 
 
 TINY = GARDEN.with_table("hose", [1e-20, 1])

@@ -46,6 +46,11 @@ def test_every_format_gives_the_same_network(read, suffix, start, ending):
         ("bif", "variable lawn", "/** variable x { \n **/ // it's \"wet\nVARIABLE lawn/**/"),
         ("bif", BIF, LAWN + BIF.removesuffix(LAWN)),
         ("xml", "<NAME>sky</NAME>", "<name>\n  sky\n</name><PROPERTY>position = (1, 2)</PROPERTY>"),
+        ("xml", "<NAME>sky</NAME>", '<NAME>sky</NAME><TYPE>discrete</TYPE><POSITION X="1" Y="2"/>'),
+        ("xml", "<NAME>sky</NAME>", "<NAME>sky</NAME><NOTE><NAME>Ann</NAME> saw <b>rain</b></NOTE>"),
+        ("xml", "<FOR>lawn</FOR>", "<FOR>lawn</FOR><COMMENT>a guess</COMMENT><PROPERTY><a/></PROPERTY>"),
+        ("xml", "</NETWORK>", '<LAYOUT><VARIABLE NAME="sky"/></LAYOUT></NETWORK><EDITOR/>'),
+        ("xml", "0.4 0.6", "0.4, 0.6,"),
         ("xml", "clear", "<![CDATA[cle]]>&#97;r"),
         ("xml", "0.4 0.6", "0.4 <!-- 0.1 --> 0.6"),
         ("xml", "<FOR>lawn</FOR><GIVEN>sky</GIVEN>", "<GIVEN>sky</GIVEN><FOR>lawn</FOR>"),
@@ -85,14 +90,22 @@ def test_a_markov_file_keeps_repeated_and_constant_factors_and_lone_variables(re
     assert network.partition_function() == 8 * 3 * 5
 
 
-def test_a_bayes_file_with_other_sums_is_a_markov_network_with_one_warning(read):
-    with pytest.warns(
-        UserWarning, match=r"net.uai, line 15: the row of 2 for 0=1, 1=1 .* to 0.9, so"
-    ) as seen:
-        network = read("uai", edited(edited(UAI, "0.4 0.6", "0.4 0.5"), "0.99", "0"))
+def test_a_bayes_file_with_evidence_folded_in_is_a_markov_network_with_one_warning(read):
+    with pytest.warns(UserWarning, match=r"net.uai, line 2: the row of 1 for 0=0 .* to 0.9, so") as seen:
+        network = read("uai", "BAYES 2  2 1  2  1 0  2 0 1  2 0.5 0.5\n2 0.9 0.1")
     assert [warning.filename for warning in seen] == [__file__]
     assert isinstance(network, MarkovNetwork)
-    assert network.factors[2][{0: 1, 1: 1, 2: 1}] == 0.5
+    assert network.posterior(0).tolist() == pytest.approx([0.9, 0.1])
+
+
+def test_pyagrum_does_not_escape_its_names(read):
+    text = edited(XML, "<OUTCOME>grey</OUTCOME>", "\n\t<OUTCOME><5 & R&amp;D</OUTCOME>\n")
+    text = edited(text, "<NETWORK>", "<NETWORK><PROPERTY>software aGrUM</PROPERTY>")
+    assert read("bifxml", text).states["sky"][1] == "<5 & R&D"
+
+
+def test_xmlbif_may_be_called_bif(read):
+    assert_garden(read("bif", XML), "xml")
 
 
 ROW = "the row of 'lawn' for sky='grey', hose='off'"
@@ -136,7 +149,14 @@ DAMAGE = [
     ("xml", "</NETWORK>", XML.splitlines()[8] + "</NETWORK>", 15, "'hose' has a second table"),
     ("xml", "<FOR>hose</FOR>", "", 9, "<DEFINITION> needs one <FOR>, but has 0"),
     ("xml", "<TABLE>0.25", "<GIVEN>lawn</GIVEN><TABLE>1 0 0.25", 9, "cycle: hose → lawn → hose"),
-    ("xml", "<GIVEN>sky</GIVEN>", "<GIVN>sky</GIVN>", 10, "found the element 'GIVN'"),
+    ("xml", "<GIVEN>sky</GIVEN>", "<GIVN>sky</GIVN>", 11, "has 12; is 'GIVN' misspelt?"),
+    ("xml", "<GIVEN>sky</GIVEN>", "<A><GIVEN>sky</GIVEN></A>", 10, "no element 'GIVEN' inside 'A'"),
+    ("xml", "<FOR>hose</FOR>", "<FOR>hose</FOR><ENTRY><TABLE/></ENTRY>", 9, "'TABLE' inside 'ENTRY'"),
+    ("xml", "grey", "gr<i>e</i>y", 5, "no element 'i' inside 'OUTCOME'"),
+    ("xml", "0.4 0.6", "0,4 0,6", 12, f"{ROW} has '0,4'"),
+    ("xml", "<NAME>sky</NAME>", "<NAME>sky</NAME><TYPE>utility</TYPE>", 4, "'sky' is a utility node"),
+    ("uai", "0.4 0.6", "0.4 0.5", 15, "sums to 0.9. If the tables are meant as they are, change BAYES"),
+    ("uai", UAI, "BAYES 2 2 1 2 1 0 2 0 1 2 0.5 0.5\n2 1.1 0.1", 2, "change BAYES to MARKOV"),
     ("xml", "nature", "decision", 4, "'sky' is a decision node"),
     ("xml", "grey", "grey & dull", 5, "the XML is broken, inside <OUTCOME>"),
     ("xml", "</NETWORK></BIF>\n", "", 15, "the XML is broken, inside <NETWORK>"),

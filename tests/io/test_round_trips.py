@@ -79,16 +79,15 @@ def markov_networks(draw):
 @pytest.mark.parametrize("suffix", SAMPLES)
 @given(network=bayesian_networks())
 def test_any_bayesian_network_survives(folder, suffix, network):
-    names = suffix != "uai"
-    assert contents(again(network, folder / f"net.{suffix}"), names) == contents(network, names)
+    assert contents(again(network, folder / f"net.{suffix}")) == contents(network)
 
 
 @given(network=markov_networks())
 def test_any_markov_network_survives(folder, network):
-    assert contents(again(network, folder / "net.uai"), False) == contents(network, False)
+    assert contents(again(network, folder / "net.uai")) == contents(network)
 
 
-@pytest.mark.parametrize("name", ["a.bif", "a.BIF.GZ", "a.b.XmlBif", "a.xml.gz"])
+@pytest.mark.parametrize("name", ["a.bif", "a.BIF.GZ", "a.b.XmlBif", "a.xml.gz", "a.bifxml", "a.BIFXML"])
 def test_awkward_names_survive_under_any_spelling_of_the_suffix(tmp_path, name):
     rows = np.eye(len(AWKWARD))
     tables = dict.fromkeys(AWKWARD, rows[0]) | {"a b": rows}
@@ -99,14 +98,7 @@ def test_awkward_names_survive_under_any_spelling_of_the_suffix(tmp_path, name):
 
 def test_bundled_networks_survive(tmp_path):
     for network in (load_network("child"), load_th_network(), load_th_markov_network()):
-        assert contents(again(network, tmp_path / "net.uai.gz"), False) == contents(network, False)
-
-
-@pytest.mark.parametrize("suffix", ["bif", "xml"])
-def test_other_labels_come_back_as_text_in_their_order(tmp_path, suffix):
-    network = BayesianNetwork({(0, 1): [1, 0], 2: [True, False]}, {}, {(0, 1): [1, 0], 2: [0, 1]})
-    states = again(network, tmp_path / f"net.{suffix}").states
-    assert dict(states) == {"(0, 1)": ("1", "0"), "2": ("True", "False")}
+        assert contents(again(network, tmp_path / "net.uai.gz")) == contents(network)
 
 
 def uniform(states):

@@ -23,8 +23,11 @@ def read(tmp_path):
         "in IN O\nOslo NNP B-X\n\nnow RB O\n",
         "1 in O _\n2 Oslo B-X _\n\n1 now O _\n",
         "1 in in O IN _ 2 case _ _\n2 Oslo oslo B-X NNP _ 0 root _ _\n\n1 now now O RB _ 0 root _ _\n",
+        "# global.columns = ID UPOS FORM HEAD\n1-2 _ x _\n1 O in 2\n2 B-X Oslo 0\n\n1 O now 0\n",
+        "in O in\nOslo B-X oslo\n\nnow O now\n",
+        "ner_tags tokens\nO in\nB-X Oslo\n\nner_tags tokens\nO now\n",
     ],
-    ids=["two columns", "from Excel", "label first", "three columns", "numbered", "CoNLL-U"],
+    ids=["two", "Excel", "label first", "three", "numbered", "CoNLL-U", "Plus", "lemmas", "headers"],
 )
 def test_the_usual_layouts_need_no_setting(read, content):
     assert read(content) == ([["in", "Oslo"], ["now"]], [["O", "B-X"], ["O"]])
@@ -48,6 +51,7 @@ def test_the_choice_is_printed_and_can_be_overruled(read, capsys):
     [
         ("in,O\n\nOslo,B-X\n", (), "'in,O' is one column; put a tab or a space"),
         ("in O\nOslo B-X\n", (), "leave a blank line after each"),
+        ("N owls\nV hunt\n\nN mice\n", (), "either may be the words; set word_column"),
         ("in O\n\nnow O\n", (), "no column looks like labels"),
         ("in O\n\nOslo B-X\n", (0, 2), "no column 2; set label_column to one of 0 for 'in', 1 for 'O'"),
         ("in O\n\nOslo B-X\n", (1, 1), "column 1 cannot be the labels"),

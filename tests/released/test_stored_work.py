@@ -1,8 +1,12 @@
 """What people stored with an earlier release opens whole, and earns the same marks."""
 
+import datetime as dt
 import zipfile
+from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from classes import results_of
 from support import SOLUTIONS
@@ -43,3 +47,15 @@ def test_a_written_network_gives_the_same_answer(suffix):
     rain, lawn = net.variables
     soaked = net.states[lawn][2]
     assert net.posterior(rain, {lawn: soaked}).tolist() == pytest.approx([0.08 / 0.22, 0.14 / 0.22])
+
+
+@pytest.mark.parametrize("suffix", ["bif", "xml", "uai"])
+def test_version_1_of_the_labels_comes_back(suffix):
+    net = read_network(HERE / f"labels-1.{suffix}")
+    assert net.states["dose", 1] == (pd.Interval(0, 1.5), pd.Interval(1.5, 4, "both"))
+    assert net.states[7] == (
+        *(2, 2.5, False, "007", frozenset([1]), Decimal("0.1"), Fraction(1, 3)),
+        *(pd.Timestamp("2024-03-01", tz="Europe/Oslo"), pd.Timedelta("90min"), pd.Period("2024Q1")),
+        *(dt.date(2024, 3, 2), dt.time(9, 30)),
+    )
+    assert net.posterior(("dose", 1), {7: 2}).tolist() == pytest.approx([0.25, 0.75])
