@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from pathlib import Path
 from typing import Any
 
@@ -65,10 +64,7 @@ def read_passages(path: str | os.PathLike[str], **options: Any) -> pd.DataFrame:
     Cut 1 document(s) into 2 passage(s).
     ['owls.txt, part 1', 'owls.txt, part 2']
     """
-    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as passed_over:
-        documents = read_documents(path, **options)
-    for warning in passed_over:
-        print(warning.message)
+    documents = read_documents(path, **options)
     as_lines = is_plain(Path(path).expanduser()) and list(documents) == ["text"]
     if as_lines and options.keys() <= {"encoding"} and documents["text"].str.len().quantile(0.9) <= 100:
         paragraphs = read_documents(path, per="paragraph", **options)

@@ -1,7 +1,7 @@
 """Find the documents' dates."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import pandas as pd
@@ -17,14 +17,14 @@ def with_dates(
     lines: Sequence[int] | None,
     date: str | None,
     day_first: bool | None,
-    doubts: list[Damage],
+    typed: Collection[str],
 ) -> pd.DataFrame:
-    """The documents with timestamps in `date`. Dates that were not asked for cannot stop the reading."""
+    """The documents with timestamps in `date`. The columns in `typed` stay as they are."""
     wanted = (date or "date").strip().lower()
     names = [date] if date in documents else [name for name in documents if name.strip().lower() == wanted]
+    if date is None and (len(names) != 1 or names[0] in typed):
+        return documents
     if len(names) != 1:
-        if date is None:
-            return documents
         raise Damage(None, f"no one column is {date!r}; pass date= with one of {brief(list(documents))}")
     cells, in_names = [_as_text(value) for value in documents[names[0]]], lines is None and wanted == "name"
     spelt = [_date_in(name) for name in cells] if in_names else cells
@@ -35,16 +35,14 @@ def with_dates(
         row = spelt.index(fault.cell)
         place = f"in {brief(cells[row])}" if in_names else f"in column {brief(names[0])}"
         cure = "pass day_first=True or False, or write" if "day or its month" in str(fault) else "write"
-        damage = Damage(lines[row] if lines else None, f"{place}, {fault}; {cure} the dates as 2024-01-31")
-        if date is not None or day_first is not None:
-            raise damage from None
-        doubts.append(Damage(damage.line, f"{damage}. They stay as typed"))
-        return documents
+        cause = f"{place}, {fault}; {cure} the dates as 2024-01-31"
+        other = f". To keep the column as text, pass types={{{names[0]!r}: str}}" if date is None else ""
+        raise Damage(lines[row] if lines else None, cause + other) from None
     if wanted == "date":
         documents = documents.rename(columns={names[0]: "date"})
     elif "date" in documents:
         documents = documents.rename(columns={"date": "date_"})
-    return documents.assign(date=dates.reindex(spelt).to_numpy("datetime64[s]"))
+    return documents.assign(date=dates.reindex(spelt).to_numpy())
 
 
 def _as_text(value: Any) -> str:

@@ -17,15 +17,11 @@ _LONGEST = 60
 
 
 class NoDate(ValueError):
-    """A cell that is not a date."""
+    """A cell that is not a date, or could be either of two."""
 
     def __init__(self, cell: str, cause: str) -> None:
         super().__init__(f"{brief(cell)} {cause}")
         self.cell = cell
-
-
-class AmbiguousDate(NoDate):
-    """A cell that could be either of two dates."""
 
 
 def read_dates(cells: Sequence[str], day_first: bool | None = None) -> pd.DatetimeIndex:
@@ -51,7 +47,7 @@ def _require_whole_date(cell: str) -> None:
     ):
         return
     if short and _SHORT_YEAR.match(cell):
-        raise AmbiguousDate(cell, "does not show its century")
+        raise NoDate(cell, "does not show its century")
     raise NoDate(cell, "is not a date")
 
 
@@ -67,5 +63,5 @@ def _has_day_first(dates: list[re.Match[str]], given: bool | None) -> bool:
         raise NoDate(month, f"has its month first, but {brief(day)} has its day first")
     unclear = [date.string for date in dates if int(date[1]) != int(date[3]) and date[2] != "."]
     if unclear and not day and not month:
-        raise AmbiguousDate(unclear[0], "may have its day or its month first")
+        raise NoDate(unclear[0], "may have its day or its month first")
     return not month

@@ -10,6 +10,16 @@ from itertools import islice
 from ._files import MAX_BYTES, Damage, brief
 from ._grid import HEAD, Row
 
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+
+def without_comments(text: str) -> str:
+    """The text with its opening comments blanked. A line that could be a header, such as `# x,y`, stays."""
+    *opening, first = re.match(r"((#.*)?\n)*.*", text)[0].split("\n")  # type: ignore[index]
+    cells = r"\t|[,;|]\S" if not re.search(r"[,;|] ", first) else r"[\t,;|]"
+    kept = ("" if re.match(r"#[# ]", line) and not re.search(cells, line) else line for line in opening)
+    return "".join(f"{line}\n" for line in kept) + text[sum(map(len, opening)) + len(opening) :]
+
 
 def split(text: str, sep: str | None) -> tuple[Iterator[Row], str]:
     """The rows, and the separator that was given, declared or found."""
@@ -57,7 +67,11 @@ def _rows(lines: list[str], sep: str) -> Iterator[Row]:
                 )
                 raise Damage(start + 1, cause) from None
             # Quotes that close before their cell ends are part of the text.
-            cells = [re.sub(r'^"(.*)"$', r"\1", cell.strip()) for cell in lines[start].split(sep)]
+            cells = [_unquoted(cell.strip()) for cell in lines[start].split(sep)]
         if cells:
             yield start + 1, cells
         start = start + 1 if one_line_each else reader.line_num
+
+
+def _unquoted(cell: str) -> str:
+    return quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell

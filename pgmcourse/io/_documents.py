@@ -3,18 +3,19 @@
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import pandas as pd
 
 from ._dated import with_dates
 from ._files import Damage, brief, locate, reporting, suffix_of
 from ._folders import read_folder
-from ._grid import HEAD, MAX_CELLS, NO_HEADER, TOO_MANY_CELLS
-from ._tables import TABLES, looks_like_data, read_cells, read_source, require_suffix, with_row_numbers
-from ._values import meanings
+from ._grid import HEAD, MAX_CELLS, NO_HEADER, TOO_MANY_CELLS, looks_like_data
+from ._options import Options
+from ._tables import TABLES, read_cells, read_source, require_suffix, with_row_numbers
+from ._values import is_number, is_phrase, meanings
 
 _PLAIN = (".txt", ".md", "")
 _JSON_LINES = (".jsonl", ".ndjson")
@@ -35,11 +36,14 @@ def read_documents(
     sep: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    types: Mapping[str, type] | None = None,
+    skip: Collection[int | str] = (),
+    keep: Collection[int] = (),
 ) -> pd.DataFrame:
     """Documents, one in each row, with their words in the column `text`.
 
-    - A folder has a document in each file, with its `name`, and its subfolder as its `label`. Files that
-      are not plain text are passed over, and a warning names them.
+    - A folder has a document in each file, with its `name`, and its subfolder as its `label`. Pictures,
+      sound and video are passed over. Any other file must be plain text, or in `skip`, as ["*.pdf"].
     - A .txt or .md file has one in each line, or in each paragraph with `per="paragraph"`.
     - A .csv, .tsv, .xlsx or .jsonl file has one in each row, and its other columns are kept. `text` names the
       column of documents, if neither a usual name nor being the only prose gives it away.
@@ -62,44 +66,33 @@ def read_documents(
     path = locate(path, allow_folder=True)
     if per is not None and per not in _BREAKS:
         raise ValueError(f"per must be 'line' or 'paragraph', not {per!r}")
-    with reporting(path) as doubts:
-        layout = _Layout(text, sheet, header, columns, sep, decimal)
-        documents, lines = _read(path, per, layout, encoding, doubts)
-        return with_dates(documents, lines, date, day_first, doubts)
+    options = Options(sheet, header, columns, sep, decimal, types or {}, skip or (), keep or ())
+    with reporting(path):
+        documents, lines = _read(path, text, per, options, encoding)
+        return with_dates(documents, lines, date, day_first, options.types)
 
 
 def is_plain(path: Path) -> bool:
     return not path.is_dir() and suffix_of(path) in _PLAIN
 
 
-class _Layout(NamedTuple):
-    """The options that only a table has."""
-
-    text: str | None
-    sheet: str | int | None
-    header: int | None
-    columns: Sequence[str] | None
-    sep: str | None
-    decimal: str | None
-
-
 def _read(
-    path: Path, per: str | None, layout: _Layout, encoding: str | None, doubts: list[Damage]
+    path: Path, text: str | None, per: str | None, options: Options, encoding: str | None
 ) -> tuple[pd.DataFrame, Sequence[int] | None]:
     """The documents and, for a table, the line of each."""
-    as_table = any(option is not None for option in layout)
+    as_table = text is not None or options != Options(skip=options.skip if path.is_dir() else ())
     if per and (as_table or not is_plain(path)):
         raise Damage(None, "per= is only for one file of plain text, with no options for a table")
     if path.is_dir():
         if as_table:
-            raise Damage(None, "a folder has no columns; its only options are encoding= and date='name'")
-        return read_folder(path, encoding, doubts), None
+            raise Damage(None, "a folder has no columns; its options are encoding=, skip= and date='name'")
+        return read_folder(path, encoding, list(map(str, options.skip))), None
     require_suffix(path, list(dict.fromkeys(TABLES + _PLAIN + _JSON_LINES)))
-    source = read_source(path, encoding, doubts)
+    source = read_source(path, encoding)
     if isinstance(source, str) and suffix_of(path) in _JSON_LINES:
         table = _records(source)
         lines = [line for line, content in enumerate(source.split("\n"), 1) if content.strip()]
-        return _with_text(table, _text_column(table, layout.text)), lines
+        return _with_text(table, _text_column(table, text)), lines
     if isinstance(source, str) and suffix_of(path) in _PLAIN and not as_table:
         pieces = [piece.strip() for piece in re.split(_BREAKS[per or "line"], source) if piece.strip()]
         if not pieces:
@@ -107,19 +100,19 @@ def _read(
         if per or not _is_table(pieces[:HEAD]):
             return pd.DataFrame({"text": pieces}), None
 
-    cells, sep, decimal = read_cells(source, *layout[1:], doubts)
-    if layout.header is None and layout.columns is None:
-        _require_header(cells, layout.text, doubts)
-    name = _text_column(cells, layout.text)
-    others = meanings(cells.drop(columns=name), sep, decimal)
+    cells, options = read_cells(source, options)
+    if options.header is None and options.columns is None:
+        _require_header(cells, text)
+    name = _text_column(cells, text)
+    others = {other: meanings(cells[other], options) for other in cells if other != name}
     kept = {c: list(map(others[c].get, cells[c])) if c in others else list(cells[c]) for c in cells}
-    return _with_text(with_row_numbers(kept), name), list(cells.index)
+    return _with_text(with_row_numbers(kept, object), name), list(cells.index)
 
 
 def _is_table(lines: list[str]) -> bool:
     """Whether plain text has columns after all: tabs in most lines, or a header that names the text."""
     names = re.split(r'["\s]*[,;\t]["\s]*', lines[0].strip('"').lower()[:1000])
-    named = len(names) > 1 and not _NAMES.isdisjoint(names) and not any(map(_is_phrase, names))
+    named = len(names) > 1 and not _NAMES.isdisjoint(names) and not any(map(is_phrase, names))
     return named or 2 * sum("\t" in line for line in lines) > len(lines)
 
 
@@ -151,11 +144,7 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return record
 
 
-def _is_phrase(value: object) -> bool:
-    return isinstance(value, str) and len(value.split(maxsplit=3)) > 3
-
-
-def _require_header(cells: pd.DataFrame, text: str | None, doubts: list[Damage]) -> None:
+def _require_header(cells: pd.DataFrame, text: str | None) -> None:
     """Never take the first document for the header in silence."""
     names = [name for name in cells if name]
     known = _NAMES | {"label", (text or "text").strip().lower()}
@@ -163,11 +152,14 @@ def _require_header(cells: pd.DataFrame, text: str | None, doubts: list[Damage])
         line = cells.index.name
         example = ", such as columns=['label', 'text']" if len(names) == 2 else ""
         advice = f"if it is the header, pass header={line}; {NO_HEADER}{example}"
-        sentence = any(_is_phrase(name) or name[-1] in ".!?" for name in names)
+        sentence = any(is_phrase(name) or name[-1] in ".!?" for name in names)
         if sentence or len(names) == 1 or any(looks_like_data(cells[name]) for name in names):
             raise Damage(line, f"{brief(names)} looks like data; {advice}; plain text needs per='line'")
-        if len(names) == 2:
-            doubts.append(Damage(line, f"{brief(names)} is not read as a document; {advice}"))
+        # Over numbers, or over labels that recur, a word that is not among them is a name.
+        if len(names) == 2 and not any(
+            all(map(is_number, cells[name])) or 2 * cells[name].nunique() <= len(cells) for name in names
+        ):
+            raise Damage(line, f"{brief(names)} may be the header or a document; {advice}")
 
 
 def _text_column(table: pd.DataFrame, text: str | None) -> str:
@@ -177,7 +169,7 @@ def _text_column(table: pd.DataFrame, text: str | None) -> str:
         return text
     found = [name for name in names if name.strip().lower() == wanted]
     if not found and text is None:
-        prose = [name for name in names if table[name].map(_is_phrase).mean() >= 0.5]
+        prose = [name for name in names if table[name].map(is_phrase).mean() >= 0.5]
         named = [name for name in names if name.strip().lower() in _NAMES]
         # A "review" that holds only stars is no match for the prose beside it.
         found = [name for name in named if name in prose] or named + prose or names
@@ -202,4 +194,11 @@ def _with_text(table: pd.DataFrame, name: str) -> pd.DataFrame:
     labels = [other for other in table if other != name and other.strip().lower() == "label"]
     if len(labels) == 1:
         names[labels[0]] = "label"
-    return table.rename(columns=names).infer_objects()
+    return pd.DataFrame({names.get(other, other): _typed(table[other]) for other in table})
+
+
+def _typed(column: pd.Series) -> pd.Series:
+    """Whole numbers with holes must not become floats, which cannot tell long ids apart."""
+    if column.hasnans and pd.api.types.infer_dtype(column) in ("integer", "integer-na"):
+        return column.astype("Int64") if column.dropna().abs().max() < 2**63 else column
+    return pd.Series(column.tolist(), column.index)

@@ -1,9 +1,9 @@
 """Between a path and its content: gzip, the size limit and decoding."""
 
+import codecs
 import errno
 import gzip
 import os
-import string
 import warnings
 import zlib
 from collections.abc import Iterable, Iterator
@@ -12,14 +12,10 @@ from difflib import get_close_matches
 from io import BufferedIOBase
 from pathlib import Path
 
-import chardet
-
 from .._writing import write_whole
 
 MAX_BYTES = 64_000_000
 TOO_LONG = f"the text is over the limit of {MAX_BYTES // 10**6} MB"
-# What Excel and Notepad write for Western, Central European and Cyrillic text. A short list is guessed best.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1250", "cp1251"]
 
 
 class Damage(ValueError):
@@ -131,19 +127,19 @@ def decode(content: bytes) -> str:
         raise Damage(line, "this is not UTF-8 text; save the file as UTF-8") from None
 
 
-def decode_any(content: bytes, encoding: str | None, doubts: list[Damage]) -> str:
-    """Text as a spreadsheet or an editor saved it, with every kind of line ending as a line feed."""
-    sample = content.lstrip(string.ascii_letters.encode())  # a first column "BMI" would pass for a BMP image
-    name = encoding or chardet.detect(sample, max_bytes=MAX_BYTES, include_encodings=_ENCODINGS)["encoding"]
+def decode_any(content: bytes, encoding: str | None) -> str:
+    """Text in `encoding`, or else in Unicode, with every kind of line ending as a line feed."""
+    name = encoding or ("utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8")
+    advice = "save it as UTF-8 (in Excel, as 'CSV UTF-8'), or pass its encoding="
     try:
-        text = content.decode(name) if name else None
-    except (UnicodeError, LookupError) as error:
-        raise Damage(None, f"it cannot be read as {name} ({error}); pass the right encoding=") from None
-    if text is None or "\0" in text:
-        raise Damage(None, "this is not a text file; save it as UTF-8 text, or pass its encoding=")
-    if not encoding and not text.isascii() and not str(name).lower().startswith("utf"):
-        letters = "".join(sorted(letter for letter in set(text) if not letter.isascii()))
-        doubts.append(Damage(None, f"read as {name}; if {brief(letters)} looks wrong, pass encoding="))
+        text = content.decode(name)
+    except LookupError:
+        raise Damage(None, f"there is no encoding {name!r}; pass another encoding=") from None
+    except UnicodeDecodeError as error:
+        cause = f"this is not {name} text; {advice}, which is 'cp1252' for Windows in Western languages"
+        raise Damage(content.count(b"\n", 0, error.start) + 1, cause) from None
+    if "\0" in text:
+        raise Damage(None, f"this is not a text file; {advice}")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -3,16 +3,18 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from ._dates import AmbiguousDate, NoDate, read_dates
-from ._delimited import split
+from ._dates import NoDate, read_dates
+from ._delimited import split, without_comments
 from ._files import Damage, brief, decode_any, locate, read_bytes, reporting, suffix_of
-from ._grid import NO_HEADER, grid
-from ._values import is_number, line_of, meanings, stray_text
+from ._grid import NO_HEADER, grid, looks_like_data
+from ._options import Options
+from ._values import is_number, meanings, require_no_stray_text
 from ._workbook import sheet_rows
 
 TABLES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -29,17 +31,24 @@ def read_table(
     sep: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
-    merge_case: bool = False,
+    merge_case: bool | None = None,
+    types: Mapping[str, type] | None = None,
+    skip: Collection[int] = (),
+    keep: Collection[int] = (),
 ) -> pd.DataFrame:
     """The table in a .csv, .tsv, .txt (each also .gz) or .xlsx file, with every column categorical.
 
-    Only an empty cell, and what `missing` lists, is missing: "None" and "NA" are categories. A column of
-    numbers has numbers as its categories. Categories are sorted. "Yes" and "yes" stay apart, with a warning,
-    unless `merge_case` is true.
+    An empty cell, R's NA, and what `missing` lists are missing; "None" is a category. A column of numbers has
+    numbers as its categories. Categories are sorted. "Yes" and "yes" are merged, but short codes such as "AA"
+    and "Aa" are not; `merge_case` decides that for all columns. Titles, totals and notes are left out.
 
-    `sheet` is a name, or a position from 0. `header` is the header's line, from 1; for a file that has none,
-    `columns` gives the names. `sep`, `decimal` and `encoding` are found from the file unless they are given.
-    A damaged or ambiguous file, or one over 64 MB, raises a `ValueError` that says why. See docs/formats.md.
+    A file that can be read in two ways raises a `ValueError` that names the cell and the option that settles
+    it. So does a damaged file, or one over 64 MB. See docs/formats.md.
+
+    - `sheet` is a name, or a position from 0. `header` is the header's line, from 1. `columns` gives names.
+    - `sep`, `decimal` and `encoding` are the separator, the decimal mark and a Python codec's name.
+    - `types={"version": str}` keeps a column as typed, and `float` reads it as numbers.
+    - `skip` and `keep` list the lines that are not records, and those that are.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -54,19 +63,15 @@ def read_table(
     path = locate(path)
     listed = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
     absent = {str(value).strip() for value in listed if value is not None}
-    with reporting(path) as doubts:
+    options = Options(sheet, header, columns, sep, decimal, types or {}, skip, keep, absent)
+    with reporting(path):
         require_suffix(path, TABLES)
-        source = read_source(path, encoding, doubts)
-        cells, sep, decimal = read_cells(source, sheet, header, columns, sep, decimal, doubts)
+        cells, options = read_cells(read_source(path, encoding), options)
         if header is None and columns is None:
             _require_header(cells)
-        if cells.shape[1] == 1 and " " in cells.columns[0] and all(" " in cell for cell in cells.iloc[:, 0]):
-            doubts.append(Damage(None, "read as one column; if spaces separate the cells, pass sep=' '"))
-        table = {
-            name: _categorical(cells[name], values, absent, merge_case, doubts)
-            for name, values in meanings(cells, sep, decimal, absent).items()
-        }
-    return with_row_numbers(table)
+        if sep is None and cells.shape[1] == 1 and suffix_of(path) != ".xlsx":
+            _require_one_column(cells.iloc[:, 0])
+        return with_row_numbers({name: _categorical(cells[name], options, merge_case) for name in cells})
 
 
 def require_suffix(path: Path, known: Sequence[str]) -> None:
@@ -76,100 +81,89 @@ def require_suffix(path: Path, known: Sequence[str]) -> None:
         raise Damage(None, f"the name must end in one of {', '.join(filter(None, known))}")
 
 
-def read_source(path: Path, encoding: str | None, doubts: list[Damage]) -> str | bytes:
+def read_source(path: Path, encoding: str | None) -> str | bytes:
     """A workbook's bytes, or any other file's text."""
     content = read_bytes(path)
-    return content if suffix_of(path) == ".xlsx" else decode_any(content, encoding, doubts)
+    return content if suffix_of(path) == ".xlsx" else decode_any(content, encoding)
 
 
-def read_cells(
-    source: str | bytes,
-    sheet: str | int | None,
-    header: int | None,
-    columns: Sequence[str] | None,
-    sep: str | None,
-    decimal: str | None,
-    doubts: list[Damage],
-) -> tuple[pd.DataFrame, str, str | None]:
-    """The cells as text, with the separator and, if it is known, the decimal mark."""
-    if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', not {decimal!r}")
+def read_cells(source: str | bytes, options: Options) -> tuple[pd.DataFrame, Options]:
+    """The records' cells as text, and the options with what the file itself shows."""
+    if not all(isinstance(line, int) for line in options.skip):
+        raise Damage(None, "for a table, skip= takes line numbers")
     if isinstance(source, bytes):
-        rows, marked = sheet_rows(source, sheet, decimal or ".", doubts)
-        return grid(rows, header, columns, doubts, pad=True), "", decimal or ("." if marked else None)
-    if sheet is not None:
+        cells = grid(sheet_rows(source, options.sheet, options.decimal), options, pad=True)
+        options = replace(options, sep=",")  # its numbers have points, as in a CSV file
+    elif options.sheet is not None:
         raise Damage(None, "only an .xlsx file has sheets; leave out sheet=")
-    records, sep = split(source, sep)
-    return grid(records, header, columns, doubts, pad=False), sep, decimal
+    else:
+        rows, sep = split(source if options.header else without_comments(source), options.sep)
+        cells, options = grid(rows, options, pad=False), replace(options, sep=sep)
+        if re.match(r'"\w*"[,;\t]"', source) and '"NA"' not in source:  # R quotes every word, but not a hole
+            options = replace(options, missing={"NA", *options.missing})
+    if unknown := [name for name in options.types if name not in cells]:
+        raise Damage(None, f"types= names {brief(unknown[0])}, but the columns are {brief(list(cells))}")
+    return cells, options
 
 
-def with_row_numbers(columns: dict) -> pd.DataFrame:
+def with_row_numbers(columns: dict, dtype: type | None = None) -> pd.DataFrame:
     """The columns as a DataFrame. The one with no name holds row numbers, and becomes the index."""
     numbers = columns.pop("", None)
-    return pd.DataFrame(columns, index=None if numbers is None else list(numbers))
-
-
-def looks_like_data(cells: pd.Series) -> bool:
-    """Whether a column's name could be its first value."""
-    return is_number(cells.name) or bool((cells == cells.name).any())
+    return pd.DataFrame(columns, index=None if numbers is None else list(numbers), dtype=dtype)
 
 
 def _require_header(cells: pd.DataFrame) -> None:
-    # One such name proves nothing: a column "rain" may hold "rain" and "dry".
+    # One name that recurs proves nothing: a column "rain" may hold "rain" and "dry".
     names = [name for name in cells if name]
-    if 2 * sum(looks_like_data(cells[name]) for name in names) > len(names):
+    over_numbers = [name for name in names if is_number(cells[name].iat[0])]
+    if 2 * sum(looks_like_data(cells[name]) for name in names) > len(names) or (
+        over_numbers and all(map(is_number, over_numbers))
+    ):
         line = cells.index.name
         cause = f"{brief(names)} looks like data; if it is the header, pass header={line}; {NO_HEADER}"
         raise Damage(line, cause)
 
 
-def _categorical(
-    cells: pd.Series, values: dict, absent: set[str], merge_case: bool, doubts: list[Damage]
-) -> pd.Categorical:
-    if isinstance(next(iter(values.values()), None), str):
-        values = _spellings(cells, list(values), merge_case, doubts)
-    elif absent:  # missing=-99 also means -99.0
-        codes = set(pd.to_numeric(list(absent), errors="coerce"))
+def _require_one_column(cells: pd.Series) -> None:
+    if (words := len(cells.name.split())) > 1 and all(len(cell.split()) == words for cell in cells):
+        cause = f"{brief(cells.name)} may be {words} columns or one; pass sep=' ', or sep=',' for one"
+        raise Damage(cells.index.name, cause)
+
+
+def _categorical(cells: pd.Series, options: Options, merge_case: bool | None) -> pd.Categorical:
+    values: dict = meanings(cells, options)
+    if not isinstance(next(iter(values.values()), None), str):
+        codes = set(pd.to_numeric(list(options.missing), errors="coerce"))  # missing=-99 also means -99.0
         values = {
             text: value for text, value in values.items() if isinstance(value, bool) or value not in codes
         }
+    elif cells.name not in options.types:
+        require_no_stray_text(cells, list(values))
+        values = _as_dates(list(values)) or _spellings(cells, list(values), merge_case)
     positions = pd.Index(list(values), dtype=object).get_indexer(cells)  # -1 where a cell is missing
     return pd.Categorical(list(values.values())).take(positions, allow_fill=True)
 
 
-def _spellings(cells: pd.Series, texts: list[str], merge_case: bool, doubts: list[Damage]) -> dict[str, str]:
-    """One spelling for each category of text."""
-    column = f"in column {brief(cells.name)}"
-    if stray := stray_text(cells, texts):
-        cause = f"{brief(stray)} {column} is unlike the numbers there, so they all stay text"
-        doubts.append(Damage(line_of(cells, stray), f"{cause}; correct it, or list it in missing="))
-    if dates := _as_dates(cells, texts, doubts):
-        return dates
+def _spellings(cells: pd.Series, texts: list[str], merge_case: bool | None) -> dict[str, str]:
+    """One spelling for each category of text: the commonest."""
     # Spellings that look the same on the screen are the same.
     tidy = {text: unicodedata.normalize("NFC", " ".join(text.split())) for text in texts}
-    if len({text.lower() for text in tidy.values()}) == len(set(tidy.values())):
+    if merge_case is None:
+        merge_case = any(len(text) > 2 for text in tidy.values())  # AA, Aa and aa are three genotypes
+    if not merge_case or len({text.lower() for text in tidy.values()}) == len(set(tidy.values())):
         return tidy
     usual: dict[str, str] = {}
     for text in cells.map(tidy).value_counts().sort_index().sort_values(ascending=False, kind="stable").index:
         usual.setdefault(text.lower(), text)
-    merged = {text: usual[spelling.lower()] for text, spelling in tidy.items()}
-    if merge_case:
-        return merged
-    odd = next(text for text in texts if merged[text] != tidy[text])
-    cause = f"{brief(odd)} and {brief(merged[odd])} {column} differ only in letter case, and are kept apart"
-    doubts.append(Damage(line_of(cells, odd), f"{cause}; merge_case=True makes them one category"))
-    return tidy
+    return {text: usual[spelling.lower()] for text, spelling in tidy.items()}
 
 
-def _as_dates(cells: pd.Series, texts: list[str], doubts: list[Damage]) -> dict[str, str] | None:
-    """Each cell spelt as a workbook's dates are, if all of them are dates."""
+def _as_dates(texts: list[str]) -> dict[str, str] | None:
+    """Each cell spelt as a workbook's dates are, if all of them are dates that can be read in one way."""
     if not all(map(_THREE_PARTS.fullmatch, texts)):
         return None
     try:
-        dates = read_dates(texts).strftime("%Y-%m-%d %H:%M:%S")
-    except NoDate as doubt:
-        if isinstance(doubt, AmbiguousDate):
-            cause = f"in column {brief(cells.name)}, {doubt}, so the dates stay as typed"
-            doubts.append(Damage(line_of(cells, doubt.cell), f"{cause}; write them as year-month-day"))
+        dates = read_dates(texts)
+    except NoDate:
         return None
-    return {text: date.removesuffix(" 00:00:00") for text, date in zip(texts, dates, strict=True)}
+    return {text: str(date).removesuffix(" 00:00:00") for text, date in zip(texts, dates, strict=True)}

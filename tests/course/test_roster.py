@@ -58,10 +58,17 @@ def test_a_roster_is_read_with_its_ids_as_text(tmp_path, text, encoding):
     assert [(each.name, each.id) for each in read_roster(tmp_path / "list.csv").people] == LISTS[text]
 
 
+def test_a_roster_in_a_windows_code_page_is_refused_with_the_way_to_save_it(tmp_path):
+    (tmp_path / "list.csv").write_bytes("name,id\nZoë Lee,1\n".encode("cp1252"))
+    with pytest.raises(CourseError, match=r"line 2: .*save it as UTF-8 \(in Excel, as 'CSV UTF-8'\)$"):
+        read_roster(tmp_path / "list.csv")
+
+
 def test_a_workbook_is_read(tmp_path):
     book = openpyxl.Workbook()
     for row in (["Name", "ID"], [], ["Ann Lee", 1041], ["Bo Ray", "007"]):
         book.active.append(row)
+    book.create_sheet("notes").append(["Room 4"])
     book.save(tmp_path / "list.xlsx")
     assert [each.id for each in read_roster(tmp_path / "list.xlsx").people] == ["1041", "007"]
 

@@ -75,8 +75,15 @@ def test_doubtful_dates_are_reported_and_never_guessed(tmp_path, dates, message)
     path = saved(tmp_path, dates)
     with pytest.raises(ValueError, match=message):
         read_documents(path, date="date")
-    with pytest.warns(UserWarning, match=message):
-        assert read_documents(path).Date.astype(str).tolist() == dates
+    with pytest.raises(ValueError, match=message + r".*types=\{'Date': str\}"):
+        read_documents(path)
+    assert read_documents(path, types={"Date": str}).Date.tolist() == dates
+
+
+def test_times_a_millisecond_apart_stay_apart(tmp_path):
+    path = saved(tmp_path, ["2024-01-25 10:00:00.001", "2024-01-25 10:00:00.002"])
+    times = ["2024-01-25 10:00:00.001000", "2024-01-25 10:00:00.002000"]
+    assert read_table(path).Date.tolist() == iso(read_documents(path)) == times
 
 
 def test_day_first_settles_it_and_is_checked(tmp_path):
@@ -85,8 +92,7 @@ def test_day_first_settles_it_and_is_checked(tmp_path):
         ["2024-02-01"],
         ["2024-01-02"],
     ]
-    with pytest.warns(UserWarning, match="so the dates stay as typed"):
-        assert read_table(path).Date.tolist() == ["01/02/2024"]
+    assert read_table(path).Date.tolist() == ["01/02/2024"]
     with pytest.raises(ValueError, match="not a date with day_first=True"):
         read_documents(saved(tmp_path, ["01/25/2024"]), day_first=True)
 

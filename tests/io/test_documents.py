@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import warnings
 
 import pandas as pd
 import pytest
@@ -46,7 +45,7 @@ def test_a_folder(tmp_path):
 def test_bad_folders(tmp_path):
     with pytest.raises(ValueError, match="no files"):
         read_documents(tmp_path)
-    with pytest.raises(ValueError, match=r"not plain text: 'a\.png'\. No others are here"):
+    with pytest.raises(ValueError, match="no files of text"):
         read_documents(fill(tmp_path, {"a.png": bytes(range(256))}))
     for name in "bc":
         with (tmp_path / name).open("wb") as file:
@@ -55,23 +54,17 @@ def test_bad_folders(tmp_path):
         read_documents(tmp_path)
 
 
-def test_files_that_are_not_text_are_named_and_passed_over(tmp_path):
-    fill(tmp_path, {"a.txt": b"hoot", "b.PNG": b"", "old/c.pdf": b"%PDF", "d.dat": bytes(range(256))})
-    with pytest.warns(UserWarning, match=r"passed over 3 file.*'b\.PNG', 'd\.dat', 'old/c\.pdf'"):
-        assert read_documents(tmp_path).to_dict("list") == {"name": ["a.txt"], "text": ["hoot"]}
+def test_only_pictures_and_the_like_are_passed_over_unasked(tmp_path):
+    fill(tmp_path, {"a.txt": b"hoot", "b.PNG": b"", "old/c.pdf": b"%PDF", "d.html": b"<p>hoot"})
+    with pytest.raises(ValueError, match=r"'d\.html', 'old/c\.pdf'.*skip=\['\*\.html', '\*\.pdf'\]"):
+        read_documents(tmp_path)
+    assert read_documents(tmp_path, skip=["*.html", "*.pdf"])["name"].tolist() == ["a.txt"]
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("b.txt", None), ("b", "utf-8")])
+@pytest.mark.parametrize(("name", "encoding"), [("b.txt", None), ("b", None), ("b", "utf-8")])
 def test_a_document_that_cannot_be_decoded_is_not_passed_over(tmp_path, name, encoding):
     with pytest.raises(ValueError, match=f"{name}: .*encoding="):
         read_documents(fill(tmp_path, {"a.txt": b"hoot", name: bytes(range(256))}), encoding=encoding)
-
-
-def test_markup_is_never_read_as_words(tmp_path):
-    with pytest.raises(ValueError, match=r"not plain text: 'a\.html'.*save each document as a \.txt file"):
-        read_documents(fill(tmp_path, {"a.html": b"<p>hoot"}))
-    with pytest.warns(UserWarning, match=r"passed over 1 file.*'a\.html'"):
-        assert read_documents(fill(tmp_path, {"b.txt": b"purr"}))["text"].tolist() == ["purr"]
 
 
 def test_lines_and_paragraphs(read):
@@ -112,9 +105,30 @@ def test_a_file_with_no_header_keeps_its_first_row(read, name, first):
     assert read(text, name, columns=["label", "text"])["text"][0] == first.split("\t")[1]
 
 
-def test_a_first_row_that_could_be_either_is_reported(read):
-    with pytest.warns(UserWarning, match="line 1.*not read as a document"):
-        read("spam\tWin\nham\tSee you at noon, then\n", "d.tsv")
+def test_a_first_row_that_could_be_either_is_refused(read):
+    text = "spam\tWin\nham\tSee you at noon, then\n"
+    with pytest.raises(ValueError, match=r"line 1.*header or a document.*header=1"):
+        read(text, "d.tsv")
+    assert read(text, "d.tsv", header=1) == {"spam": ["ham"], "text": ["See you at noon, then"]}
+    assert read("kind,story\n" + "a,It was a fine day\n" * 2)["kind"] == ["a", "a"]
+
+
+def test_quotes_inside_a_cell_are_kept(read):
+    text = 'label\ttext\nham\t"Hello there you all"\nspam\t"Win" the cash "now"\n'
+    assert read(text, "d.tsv")["text"] == ["Hello there you all", '"Win" the cash "now"']
+
+
+def test_long_ids_beside_a_hole_are_exact(read):
+    ids = [1234567890123456789, None, 1234567890123456788]
+    assert read("id,text\n" + "".join(f"{id_ or ''},a note\n" for id_ in ids))["id"] == ids
+    lines = [json.dumps({"text": "a"} | ({"id": id_} if id_ else {})) for id_ in ids]
+    assert read("\n".join(lines), "d.jsonl")["id"] == ids
+
+
+def test_a_last_document_is_never_dropped_as_a_note(read):
+    text = "text,label\nSee you at noon,ham\nWin a big prize,spam\nNote: we need more milk,ham\n"
+    assert read(text)["label"] == ["ham", "spam", "ham"]
+    assert read("text\nhi\nyo\nNote: milk\n# 1 fan\n")["text"] == ["hi", "yo", "Note: milk", "# 1 fan"]
 
 
 def test_the_text_column(read):
@@ -152,8 +166,7 @@ def test_any_bytes_give_a_result_or_an_error_that_names_the_file(tmp_path_factor
     path.write_bytes(head + content)
     for reader in (read_table, read_documents):
         try:
-            with warnings.catch_warnings(action="ignore", category=UserWarning):
-                assert len(reader(path))
+            assert len(reader(path))
         except ValueError as error:
             assert str(error).startswith(str(path))
 

@@ -18,9 +18,8 @@ def write(path, rows, sep=",", encoding="utf-8"):
 
 
 def test_a_csv_from_excel(tmp_path):
-    path = write(tmp_path / "mail.csv", [("Label", "Message"), *ROWS], ";", "cp1252")
-    with pytest.warns(UserWarning, match="read as Windows-1252"):
-        assert run(path) == {"ham": 6, "spam": 6}
+    path = write(tmp_path / "mail.csv", [("Label", "Message"), *ROWS], ";", "utf-8-sig")
+    assert run(path) == {"ham": 6, "spam": 6}
 
 
 @pytest.mark.parametrize("heading", ["Label", "Category"])

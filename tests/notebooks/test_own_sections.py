@@ -59,7 +59,7 @@ def test_17_keeps_the_words_that_a_collection_is_about(tmp_path, capsys):
     page = run("17", tmp_path)["browser"].page
     assert {"fire", "crew"} < {piece.text for piece in page.pieces if piece.topic is not None}
     printed = capsys.readouterr().out
-    assert re.search(r"passed over 1 file.*'logo\.png'", printed)
+    assert "Cut 60 document(s)" in printed
     assert "stop_words left out 1 words. The commonest: the\n" in printed
     assert "min_documents left out 60 words" in printed
 
@@ -136,7 +136,7 @@ def test_24_has_every_setting_that_its_advice_names(write, capsys):
     slants = ["?", *np.linspace(60, 90, 39).round(1)]
     rows = [f"w{n},{'ab'[n % 2]},{slant},{'odd' * (n == 3)}" for n, slant in enumerate(slants)]
     path = write("writers.csv", "\n".join(["id,loop,slant,note", *rows]))
-    with pytest.warns(UserWarning, match="missing="), pytest.raises(ValueError, match="text in `missing`"):
+    with pytest.raises(ValueError, match=r"missing=\['\?'\]"):
         run("24", path)
     with pytest.raises(ValueError, match=r"\['slant'\]: add each to `drop` or `cut`; and in \['id'\]"):
         run("24", path, missing=["?"])

@@ -30,9 +30,8 @@ def csv(tmp_path):
 def test_a_csv_from_excel_with_a_title(tmp_path):
     path = tmp_path / "survey.csv"
     text = SURVEY.assign(year=2024).to_csv(sep=";", index=False, lineterminator="\r\n")
-    path.write_bytes(f"Survey;;\r\n{text}".encode("cp1252"))
-    with pytest.warns(UserWarning, match="skipped the title|read as Windows"):
-        names = run(path)
+    path.write_bytes(f"Survey;;\r\n{text}".encode("utf-8-sig"))
+    names = run(path)
     assert states(names) == {"café": {"no", "yes"}, "pet": {"None", "dog"}, "year": {2024}}
     assert list(names["net"].graph.edges) == [("café", "pet")]
 

@@ -28,10 +28,10 @@ def read_roster(path: Path) -> Roster:
     try:
         path = locate(path)
         require_suffix(path, (*TABLES, ""))
-        return _roster(_rows(read_source(path, None, [])))
+        return _roster(_rows(read_source(path, None)))
     except Damage as damage:
         # The advice to pass an argument is for callers of `read_table`.
-        cause = re.sub(r"(, or|;) pass .*=$", "", damage.in_file(path))
+        cause = re.sub(r"(, or|;) pass [\w ]+=.*$", "", damage.in_file(path))
         raise CourseError(f"cannot read the roster {cause}") from None
     except OSError as error:
         raise CourseError(f"cannot read the roster {path}: {error.strerror or error}") from None
@@ -39,7 +39,9 @@ def read_roster(path: Path) -> Roster:
 
 def _rows(source: str | bytes) -> list[Row]:
     """The rows that hold anything, with every cell as text."""
-    records = sheet_rows(source, None, ".", [])[0] if isinstance(source, bytes) else split(source, None)[0]
+    records = (
+        sheet_rows(source, None, ".", first=True) if isinstance(source, bytes) else split(source, None)[0]
+    )
     rows = [(line, [" ".join(cell.split()) for cell in cells]) for line, cells in records]
     rows = [(line, cells) for line, cells in rows if plain("".join(cells))]
     if not rows:
