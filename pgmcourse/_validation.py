@@ -15,6 +15,7 @@ Integers = NDArray[np.intp]
 # Loose enough for single precision and for tables printed with seven digits.
 _SUM_TOLERANCE = 1e-6
 _MAX_LISTED = 100
+_MAY_BE_MASKED = {list, np.ma.MaskedArray, type(np.ma.masked)}
 
 
 def as_numbers(values: ArrayLike, name: str, ndim: int | Collection[int] | None = None) -> Floats:
@@ -33,16 +34,51 @@ def as_numbers(values: ArrayLike, name: str, ndim: int | Collection[int] | None 
 
 def with_holes(values: Any, name: str) -> Floats:
     """An array of numbers, with NaN for each masked value, `None` and `pd.NA`."""
+    if getattr(getattr(values, "dtype", None), "kind", "") in ("m", "M"):
+        raise ValueError(
+            f"{name} must be numbers, but got dates or durations. Count them in a unit you choose"
+        )
     try:
-        if np.ma.isMaskedArray(values):
-            return np.ma.filled(values.astype(float), np.nan)
         try:
-            return np.asarray(values, dtype=float)
+            return np.asarray(unmasked(values), dtype=float)
         except TypeError:
-            objects = np.asarray(values, dtype=object)
-            return np.where(pd.isna(objects), np.nan, objects).astype(float)
+            return np.asarray(holes_as_nan(values), dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be numbers, in rows of equal length: {error}") from None
+
+
+def unmasked(values: Any) -> Any:
+    """`values` with NaN for whatever is masked, since NumPy would uncover it when it makes an array."""
+    if isinstance(values, np.ma.MaskedArray):
+        return (
+            np.where(values.mask, np.nan, values.data.astype(object))[()]
+            if values.mask.any()
+            else values.data
+        )
+    if isinstance(values, list | tuple) and not _MAY_BE_MASKED.isdisjoint(map(type, values)):
+        return [unmasked(each) for each in values]
+    return values
+
+
+def holes_as_nan(values: Any) -> Any:
+    """`values` with every kind of hole written as NaN. Without holes it stays as it is."""
+    values = unmasked(values)
+    if isinstance(values, pd.Series | pd.DataFrame):
+        holes = values.isna()
+        return values.astype(object).mask(holes, np.nan) if holes.any(axis=None) else values
+    if isinstance(values, list | tuple) or (isinstance(values, np.ndarray) and values.dtype.kind in "OmM"):
+        objects = np.asarray(values, dtype=object)
+        return np.where(holes, np.nan, objects) if (holes := pd.isna(objects)).any() else values
+    return values
+
+
+def is_hole(value: Any) -> bool:
+    return value is np.ma.masked or pd.isna(value) is True
+
+
+def require_no_holes(labels: Iterable[Any], name: str) -> None:
+    if pd.isna(np.fromiter(labels, object)).any():
+        raise ValueError(f"{name} has a missing label. Drop the sequences that have one")
 
 
 def require(holds: ArrayLike, array: Floats, name: str, rule: str) -> None:
@@ -112,24 +148,73 @@ def as_integer(value: Any, name: str, minimum: int = 0) -> int:
     return int(value)
 
 
+def labels_of(values: Any, axis: int = -1) -> pd.Index | None:
+    """The labels along one axis of a pandas object: by default a table's columns, or a Series' index."""
+    return values.axes[axis] if isinstance(values, pd.Series | pd.DataFrame) else None
+
+
+def in_order_of(labels: pd.Index | None, values: Any, names: str, axis: int = -1) -> Any:
+    """`values` with one axis in the order of `labels`, if both have labels. `names` says whose they are."""
+    if labels is None or (own := labels_of(values, axis)) is None or own.equals(labels):
+        return values
+    if len(unmatched := own.symmetric_difference(labels, sort=False)):
+        raise ValueError(f"{names} must have the same labels, but only one has {unmatched[0]!r}")
+    if own.has_duplicates or labels.has_duplicates:
+        raise ValueError(f"{names} repeat a label, so they cannot be matched")
+    return values.reindex(labels, axis=axis % values.ndim)
+
+
+def require_same_order(first: Any, second: Any, names: str) -> None:
+    """Rows are paired by position, as in scikit-learn. Labels that would pair them otherwise are an error."""
+    ours, theirs = labels_of(first, 0), labels_of(second, 0)
+    if ours is not None and theirs is not None and not ours.equals(theirs) and set(ours) == set(theirs):
+        raise ValueError(
+            f"{names} have the same row labels in different orders. Call sort_index() on both to pair "
+            "the rows by label, or to_numpy() on one to pair them by position"
+        )
+
+
 def aligned(values: Any, name: str, reference: Any, reference_name: str) -> Any:
     """`values` in the shape of `reference`, matched by label where both have labels."""
     if isinstance(values, pd.Series | pd.DataFrame) and type(values) is type(reference):
-        for ours, theirs in zip(values.axes, reference.axes, strict=True):
-            if ours.equals(theirs):
-                continue
-            if len(unmatched := ours.symmetric_difference(theirs, sort=False)):
-                raise ValueError(
-                    f"{name} and {reference_name} must have the same labels, "
-                    f"but only one of them has {unmatched[0]!r}"
-                )
-            if ours.has_duplicates or theirs.has_duplicates:
-                raise ValueError(f"{name} and {reference_name} repeat a label, so they cannot be matched")
-            values = values.reindex_like(reference)
+        for axis, labels in enumerate(reference.axes):
+            values = in_order_of(labels, values, f"{name} and {reference_name}", axis)
     shape, reference_shape = as_numbers(values, name).shape, as_numbers(reference, reference_name).shape
     if shape != reference_shape:
         raise ValueError(f"{name} has shape {shape}, but {reference_name} has shape {reference_shape}")
     return values
+
+
+def same_words(queries: Any, documents: Any, words: pd.Index | None) -> sparse.csr_array:
+    """The counts of one query or several, with the columns of `documents`, whose labels are `words`."""
+    asked = as_count_rows(in_order_of(words, queries, "queries and documents"), "queries", ndim=(1, 2))
+    require_same_width(asked, "queries", documents, "documents")
+    return asked
+
+
+def require_same_width(values: Any, name: str, reference: Any, reference_name: str) -> None:
+    if (ours := values.shape[-1]) != (theirs := reference.shape[-1]):
+        raise ValueError(f"{name} has {ours:,} columns, but {reference_name} has {theirs:,}")
+
+
+def as_features(model: Any, X: Any, y: Any = "no_validation", *, reset: bool = True, **options: Any) -> Any:
+    """scikit-learn's `validate_data`, after columns have been matched by label and holes made visible."""
+    from sklearn.utils.validation import validate_data  # slow to import, and inference does without it
+
+    if reset:
+        model._column_labels = labels_of(X)
+    else:
+        X = in_order_of(getattr(model, "_column_labels", None), X, "X and the table that was fitted")
+    return validate_data(model, holes_as_nan(X), as_targets(y, X), reset=reset, **options)
+
+
+def as_targets(y: Any, X: Any) -> Any:
+    """`y`, once it is certain that it has no hole and lists the rows in the order of X."""
+    require_same_order(X, y, "X and y")
+    y = holes_as_nan(y)
+    if y is not None and (unlabelled := np.flatnonzero(pd.isna(np.asarray(y)))).size:
+        raise ValueError(f"row {unlabelled[0]} has no label (NaN). Drop the rows that have none")
+    return y
 
 
 def labelled_like(template: Any, values: Floats) -> Any:
@@ -177,3 +262,14 @@ def positions_in(values: Iterable[Any], known: pd.Index) -> Integers:
     """The position of each value among the known ones, or −1."""
     position = {value: code for code, value in enumerate(known.tolist())}
     return np.array([position.get(value, -1) for value in values], np.intp)
+
+
+def require_same_types(strange: Collection[Any], states: pd.Index) -> None:
+    """The text "1" is no new state beside the number 1: the table has been read in another way."""
+    spelt = {str(state).removesuffix(".0"): state for state in states.tolist()} if len(strange) else {}
+    for value in dict.fromkeys(strange):
+        state = spelt.get(str(value).removesuffix(".0"), value)
+        if isinstance(state, str) != isinstance(value, str):
+            raise ValueError(
+                f"X has {value!r} where the model was fitted to {state!r}. Give both the same type"
+            )

@@ -8,6 +8,7 @@ from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression as Peer
 
 from pgmcourse import classify, mixtures, probability, search, sequences, topics
+from pgmcourse.fitting import maximize
 
 UNITS = [(1e-9, 0), (1e6, 0), (1e10, 1.7e12), (1e3, 1.7e12)]  # the last two are timestamps
 each_unit = pytest.mark.parametrize(("unit", "offset"), UNITS)
@@ -134,3 +135,146 @@ def test_baum_welch_keeps_what_its_start_forbids(pseudocount):
     model = sequences.HMM(pseudocount=pseudocount).fit(X, start=start)
     assert (model.start_[1], model.transitions_.loc[1, 0]) == (0, 0)
     assert np.diff(model.history_).min() >= -1e-9
+
+
+@pytest.mark.parametrize("n_indicators", [0, 30])  # with them, X is too sparse to be made dense
+@pytest.mark.parametrize("offset", [1e6, 1e9])
+def test_sparse_least_squares_does_not_fit_the_rounding_of_collinear_columns(data, offset, n_indicators):
+    X, y = data
+    indicators = np.eye(31)[np.arange(400) % 31, :n_indicators]
+    plain = np.column_stack([X, X @ [0.3, 0.7], indicators])
+    shifted = plain + np.pad([offset] * 3, (0, n_indicators))
+    expected = np.linalg.lstsq(plain - plain.mean(axis=0), y - y.mean())[0]
+    for form in (np.asarray, csr_array):
+        assert classify.RidgeRegression(0).fit(form(shifted), y).coef_ == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("l2", [0, 3])
+@each_form
+def test_a_huge_column_drowns_no_other_in_ridge_regression(data, form, l2):
+    X, y = data
+    X = np.column_stack([X, np.eye(31)[np.arange(400) % 31, :30]])
+    centred, penalty = X - X.mean(axis=0), np.diag([0] + [l2] * 31)  # a huge column's weight costs nothing
+    expected = np.linalg.solve(centred.T @ centred + penalty, centred.T @ y)
+    units, offsets = np.array([1e16] + [1] * 31), np.array([1e8] + [0] * 31)
+    assert classify.RidgeRegression(l2).fit(form((X + offsets) * units), y).coef_ * units == pytest.approx(
+        expected, abs=1e-5
+    )
+
+
+def fitted_chain(kind, l2, y, **columns):
+    X = pd.DataFrame(columns).to_dict("records")
+    X, y = [X[n : n + 10] for n in range(0, 400, 10)], y.reshape(40, 10).tolist()
+    model = kind(l2=l2).fit(X, y)
+    weights = [model.weights_, model.transitions_, getattr(model, "start_", 0)]
+    objective = sum(map(model.log_probability, X, y)) - l2 / 2 * sum(
+        np.sum(np.array(w) ** 2) for w in weights
+    )
+    assert model.converged_
+    assert model.history_[-1] == pytest.approx(objective, abs=1e-3)
+    return objective
+
+
+@pytest.mark.parametrize("kind", [sequences.CRF, sequences.MEMM])
+def test_a_chain_learns_from_the_gap_between_two_timestamps(data, kind):
+    X, y = data
+    start = 1.7e12 + 1e3 * X[:, 1]
+    # Weights on such large numbers cost nothing, and neither does the constant that the start is, nearly.
+    expected = fitted_chain(kind, 1, y, constant=1e5, gap=1e3 * X[:, 0])
+    assert fitted_chain(kind, 1, y, start=start, end=start + 1e3 * X[:, 0]) == pytest.approx(
+        expected, abs=0.01
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "constant"), [(sequences.CRF, {"half": ["a", "b"] * 200}), (sequences.MEMM, {})]
+)
+def test_whatever_adds_up_to_a_constant_takes_up_a_chains_offset(data, kind, constant):
+    X, y = data
+    plain, shifted = (fitted_chain(kind, 0, y, time=1e3 * X[:, 0] + c, **constant) for c in (0, 1.7e12))
+    assert shifted == pytest.approx(plain, abs=0.01)
+
+
+@pytest.mark.parametrize("kind", [sequences.CRF, sequences.MEMM])
+def test_an_offset_leaves_a_chains_penalty_on_the_same_weights(data, kind, monkeypatch):
+    X, y = data
+    found = fitted_chain(kind, 0.5, y, level=12 + X[:, 0], bias=1)
+    monkeypatch.setattr("pgmcourse.sequences._conditional.offset_columns", lambda rows: [])
+    assert found == pytest.approx(fitted_chain(kind, 0.5, y, level=12 + X[:, 0], bias=1), abs=1e-4)
+
+
+def test_a_missing_word_is_no_feature_and_a_missing_number_is_refused():
+    y = [["a", "b"]]
+    holed = sequences.CRF().fit([[{"word": "x"}, {"word": np.nan}]], y)
+    assert holed.history_ == sequences.CRF().fit([[{"word": "x"}, {}]], y).history_
+    with pytest.raises(ValueError, match="numeric feature 'age' is missing"):
+        sequences.CRF().fit([[{"age": 30}, {"age": None}]], y)
+
+
+def test_a_stall_on_a_slope_is_not_convergence():
+    def ridge(w):  # so steep across that the first step gains nothing, and far from its top at w[1] = 1000
+        return -((1e12 * w[0] - 1) ** 2) - (w[1] - 1e3) ** 2, np.array(
+            [2e12 * (1 - 1e12 * w[0]), 2e3 - 2 * w[1]]
+        )
+
+    stalled = maximize(ridge, np.zeros(2), max_iter=100, tol=1e-6)
+    assert len(stalled.history_) < 100
+    assert not stalled.converged_
+    assert maximize(ridge, np.zeros(2), max_iter=100, tol=1e-6, units=np.array([1e12, 1])).converged_
+
+
+@pytest.mark.parametrize("kind", [classify.LogisticRegression, search.PairwiseRanker])
+def test_separable_data_have_no_maximum_without_a_penalty(kind):
+    X, y = [[0], [1], [2], [3]], [0, 0, 1, 1]
+    assert [kind(l2=l2).fit(X, y).converged_ for l2 in (0, 1)] == [False, True]
+
+
+def test_dictionary_learning_stops_at_the_same_place_in_any_unit(data):
+    X = np.abs(data[0].reshape(100, 8))
+    plain, tiny = (topics.DictionaryLearning(3, l1=0.1 * u, random_state=0).fit(X * u) for u in (1, 1e-6))
+    assert tiny.components_ == pytest.approx(plain.components_)
+
+
+def test_a_linear_gaussian_process_refuses_columns_that_swallow_its_noise(data):
+    X, y = data
+    with pytest.raises(ValueError, match="too small for columns this large"):
+        search.GaussianProcessRanker(kernel="linear").fit(X * [1, 1e6], y)
+
+
+def test_an_unknown_query_word_is_no_likelier_than_any_known_one():
+    *known, unknown = search.query_log_likelihood([[3, 1, 0], [0, 9, 0]], np.eye(3), strength=2)
+    assert unknown[0] == unknown[1] <= np.min(known)
+
+
+def test_an_hmm_does_not_take_a_numbers_text_for_a_new_symbol():
+    with pytest.raises(ValueError, match="Give both the same type"):
+        sequences.HMM().fit([[0, 1]], [["a", "b"]]).predict([["0", "1"]])
+
+
+@each_form
+@pytest.mark.parametrize("kind", [classify.LogisticRegression, search.PairwiseRanker])
+def test_a_linear_model_learns_from_the_gap_between_two_timestamps(data, kind, form):
+    X, y = data
+    start, gap = 1.7e12 + 1e10 * X[:, 1], 1e3 * X[:, 0]
+    model = kind().fit(form(np.column_stack([start, start + gap, start])), y)
+    assert model.converged_
+    assert model.history_[-1] == pytest.approx(kind(l2=0).fit(X, y).history_[-1], rel=1e-5)
+
+
+@each_form
+def test_what_a_querys_rows_share_does_not_stall_the_pairwise_ranker(data, form):
+    (X, y), queries = data, np.arange(400) % 20
+    plain, dated = (
+        search.PairwiseRanker().fit(form(X + np.outer(queries, [gap, 0])), y, queries) for gap in (0, 1e10)
+    )
+    assert dated.coef_ == pytest.approx(plain.coef_, rel=1e-3)
+
+
+@each_form
+@pytest.mark.parametrize("kind", [classify.LogisticRegression, search.PairwiseRanker])
+def test_a_zero_among_timestamps_does_not_hide_their_spread(data, kind, form):
+    X, y = data
+    stamps = X * [1e3, 1] + [1.7e12, 0]
+    stamps[0, 0], y[0] = 0, 0  # so far on its own side that it adds nothing to the objective
+    expected = kind(l2=0).fit(X[1:], y[1:]).history_[-1]
+    assert kind(l2=0).fit(form(stamps), y).history_[-1] == pytest.approx(expected, rel=1e-4)

@@ -1,6 +1,6 @@
 """Every possible link of a parallel corpus, indexed once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csc_array, csr_array
 
-from .._validation import Floats, Integers
+from .._validation import Floats, Integers, require_same_order, unmasked
 
 Sentence = Sequence[str]
 
@@ -26,6 +26,7 @@ class Corpus:
     """
 
     def __init__(self, sources: Iterable[Sentence], targets: Iterable[Sentence]) -> None:
+        require_same_order(sources, targets, "sources and targets")
         sources, targets = as_sentences(sources, "sources"), as_sentences(targets, "targets")
         if len(sources) != len(targets):
             raise ValueError(f"there are {len(sources):,} sources, but {len(targets):,} targets")
@@ -103,11 +104,11 @@ def offsets(source_length: int, target_length: int) -> Integers:
 def as_sentences(sentences: Iterable[Sentence], name: str) -> list[list[str]]:
     listed = list(sentences)
     for number, sentence in enumerate(listed):
-        if isinstance(sentence, str) or not isinstance(sentence, Iterable):
+        if isinstance(sentence, str | Mapping | pd.DataFrame) or not isinstance(sentence, Iterable):
             raise TypeError(
                 f"{name} must be lists of tokens, but number {number} is {sentence!r:.60}: tokenize it"
             )
-    return [list(sentence) for sentence in listed]
+    return [list(unmasked(sentence)) for sentence in listed]
 
 
 def _coded(sentences: list[list[str]]) -> tuple[Integers, pd.Index]:

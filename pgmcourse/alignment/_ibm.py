@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
+from scipy.special import xlogy
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
@@ -91,6 +92,7 @@ class _IBMModel(BaseEstimator):
 
         A target word that nothing here can produce, such as an unknown one, goes to the null word.
         """
+        source, target = as_sentences([source, target], "source and target")
         weights = self._weights(source, target)
         weights[0, ~weights.any(axis=0)] = 1
         return pd.DataFrame(weights / weights.sum(axis=0), [NULL, *source], list(target))
@@ -152,7 +154,7 @@ class IBMModel1(_IBMModel):
         """log p(query | source) for queries in the target language, of shape (queries, sources).
 
         Each query word is drawn from the target language at large with the chance `background`, so that one
-        word cannot rule a source out. Unknown query words are left out.
+        word cannot rule a source out. An unknown query word counts as the rarest word, drawn in that way.
         """
         check_is_fitted(self)
         share = as_probabilities(background, "background", ndim=0)
@@ -161,7 +163,8 @@ class IBMModel1(_IBMModel):
         used = np.flatnonzero(asked.sum(axis=0)[:-1])
         p = (offered @ self._table[:, used]).toarray() / offered.sum(axis=1)[:, None]
         with np.errstate(divide="ignore"):
-            return asked[:, used] @ np.log((1 - share) * p + share * self._target_shares[used]).T
+            known = asked[:, used] @ np.log((1 - share) * p + share * self._target_shares[used]).T
+        return known + xlogy(asked[:, [-1]].toarray(), share * self._target_shares.min())
 
     def _em(self, corpus: Corpus) -> Iterator[_State]:
         return _model_1(corpus)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence, Set
 from itertools import product
 from typing import Literal, NamedTuple
 
-from .._validation import unknown
+from .._validation import as_integer, require_same_order, unknown
 
 Link = tuple[int, int]
 _METHODS = ("intersection", "union", "grow")
@@ -25,7 +25,7 @@ def symmetrize(
     """
     if method not in _METHODS:
         raise unknown("method", method, _METHODS)
-    one, other = {(i, j) for i, j in forward}, {(i, j) for j, i in backward}
+    one, other = set(_checked(forward)), {(i, j) for j, i in _checked(backward)}
     links, size = one | other if method == "union" else one & other, -1
     while method == "grow" and size < len(links):
         size = len(links)
@@ -59,13 +59,17 @@ def link_scores(predicted: Links, sure: Links, possible: Links | None = None) ->
     >>> link_scores({(0, 0), (1, 1)}, sure={(0, 0), (2, 2)}, possible={(1, 1)})
     LinkScores(precision=1.0, recall=0.5, error_rate=0.25)
     """
+    for reference in (sure, possible):
+        require_same_order(predicted, reference, "predicted and the reference")
     corpora = [[each] if isinstance(each, Set) else list(each) for each in (predicted, sure)]
     corpora.append(
         corpora[1] if possible is None else [possible] if isinstance(possible, Set) else list(possible)
     )
     if len(set(sizes := [len(corpus) for corpus in corpora])) > 1:
         raise ValueError(f"predicted, sure and possible must cover the same sentences, but have {sizes}")
-    A, S, P = ({(n, i, j) for n, links in enumerate(corpus) for i, j in links} for corpus in corpora)
+    A, S, P = (
+        {(n, i, j) for n, links in enumerate(corpus) for i, j in _checked(links)} for corpus in corpora
+    )
     found, allowed = len(A & S), len(A & (S | P))
     return LinkScores(
         _share(allowed, len(A)), _share(found, len(S)), 1 - _share(found + allowed, len(A) + len(S))
@@ -79,6 +83,10 @@ def alignment_error_rate(predicted: Links, sure: Links, possible: Links | None =
     0.5
     """
     return link_scores(predicted, sure, possible).error_rate
+
+
+def _checked(links: Iterable[Link]) -> list[Link]:
+    return [(as_integer(i, "a link's position"), as_integer(j, "a link's position")) for i, j in links]
 
 
 def _share(part: int, whole: int) -> float:

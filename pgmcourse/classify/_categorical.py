@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import Tags
 
-from .._validation import Floats, as_counts, labels_in, positions_in, unknown
+from .._validation import Floats, as_counts, labels_in, positions_in, require_same_types, unknown
 from ._naive_bayes import NaiveBayes
 
 
@@ -54,7 +54,7 @@ class CategoricalNaiveBayes(NaiveBayes):
         table = np.hstack([self.tables_[i], self._unseen[i]])  # an unknown state has code −1, the last
         states, missing = self.tables_[i].columns, pd.isna(column)
         codes = positions_in(column, states)
-        _require_same_types(column[(codes < 0) & ~missing], states)
+        require_same_types(column[(codes < 0) & ~missing], states)
         with np.errstate(divide="ignore"):
             return np.where(missing, 0, np.log(table)[:, codes])
 
@@ -68,14 +68,3 @@ class CategoricalNaiveBayes(NaiveBayes):
         tags = super().__sklearn_tags__()
         tags.input_tags.categorical = tags.input_tags.string = tags.input_tags.allow_nan = True
         return tags
-
-
-def _require_same_types(strange: np.ndarray, states: pd.Index) -> None:
-    """The text "1" is no new state beside the number 1: the table has been read in another way."""
-    spelt = {str(state).removesuffix(".0"): state for state in states.tolist()} if len(strange) else {}
-    for value in dict.fromkeys(strange.tolist()):
-        state = spelt.get(str(value).removesuffix(".0"), value)
-        if isinstance(state, str) != isinstance(value, str):
-            raise ValueError(
-                f"X has {value!r} where the model was fitted to {state!r}. Give both the same type"
-            )

@@ -9,9 +9,9 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, unknown
+from .._validation import Floats, as_features, as_targets, unknown
 from ..probability._independent import log_normalize
 
 
@@ -35,6 +35,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
     def predict_log_proba(self, X: Any) -> Floats:
         """log p(c | x), which stays finite where the probability rounds to 0."""
         return self._log_posterior(self._features(X))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows that `predict` labels rightly."""
+        return super().score(X, as_targets(y, X), sample_weight)
 
     def explain(
         self, row: Any, label: Any = None, against: Any = None, *, names: Sequence[Any] | None = None
@@ -82,9 +86,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _training_data(self, X: Any, y: Any) -> tuple[Any, Floats]:
         """The features, and Y[n, c] = 1 if row n has class c. Sets `classes_`."""
-        if y is not None and (unlabelled := np.flatnonzero(pd.isna(np.ravel(np.asarray(y))))).size:
-            raise ValueError(f"row {unlabelled[0]} has no label (NaN). Drop the rows that have none")
-        X, y = validate_data(self, X, y, **self._INPUT)
+        X, y = as_features(self, X, y, **self._INPUT)
         labels, classes = pd.factorize(y, sort=True)
         check_classification_targets(np.repeat(classes, 2))  # it warns if most labels occur only once
         self.classes_ = classes
@@ -92,7 +94,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _features(self, X: Any) -> Any:
         check_is_fitted(self)
-        return self._prepared(validate_data(self, X, reset=False, **self._INPUT))
+        return self._prepared(as_features(self, X, reset=False, **self._INPUT))
 
     def _position_of(self, label: Any) -> int:
         if label not in (classes := self.classes_.tolist()):

@@ -10,7 +10,8 @@ from sklearn.base import clone
 
 from .._validation import Floats, as_counts, as_positive
 from ..fitting import maximize
-from ..fitting._units import near_zero, units_of
+from ..fitting._lbfgs import at_maximum
+from ..fitting._units import basis_of, centre_of, near_zero
 from ._classifier import Classifier
 
 
@@ -56,7 +57,7 @@ class LogisticRegression(Classifier):
 
     `coef_` has a row for each class. With two classes it has one row, for the second class, and the first
     class's score is 0. The fit is at rest when no entry of the gradient is above `tol` times the number of
-    rows. With `l2=0` and separable classes there is no maximum, and `tol` decides how large the weights get.
+    rows. With `l2=0` and separable classes there is no maximum, and `converged_` is false.
 
     >>> model = LogisticRegression().fit([[0], [1], [2], [3]], ["no", "no", "yes", "yes"])
     >>> model.coef_.round(2).tolist(), model.predict_proba([[1.5]]).round(2).tolist()
@@ -72,26 +73,25 @@ class LogisticRegression(Classifier):
     def fit(self, X: Any, y: Any) -> Self:
         """Climb from zero weights. Sets `coef_`, `intercept_`, `history_` and `converged_`."""
         X, Y = self._training_data(X, y)
-        # L-BFGS needs far fewer steps if it sees centred features. Only the intercept's meaning changes.
+        # L-BFGS needs far fewer steps if it sees centred features of ordinary size. The objective stays.
         X, shifts = near_zero(X)
-        centre = np.asarray(X.mean(axis=0)).ravel()
+        start, tol = self._zeros(X), self.tol * len(Y)
+        centre, T = centre_of(X), basis_of(X, self.l2)
 
         def uncentred(theta: Floats) -> Floats:
-            return np.column_stack([theta[:, :-1], theta[:, -1] - theta[:, :-1] @ centre])
+            W = (T @ theta[:, :-1].T).T
+            return np.column_stack([W, theta[:, -1] - W @ centre])
 
         def objective(theta: Floats) -> tuple[float, Floats]:
             value, gradient = self._objective(uncentred(theta), X, Y)
-            gradient[:, :-1] -= np.outer(gradient[:, -1], centre)
+            gradient[:, :-1] = (gradient[:, :-1] - np.outer(gradient[:, -1], centre)) @ T
             return value, gradient
 
-        start, tol = self._zeros(X), self.tol * len(Y)
-        units = np.append(units_of(X, self.l2), 1)
-        found = maximize(
-            objective, start, max_iter=self.max_iter, tol=tol, name="logistic regression", units=units
-        )
+        found = maximize(objective, start, max_iter=self.max_iter, tol=tol, name="logistic regression")
         theta = uncentred(found.state)
         self.coef_, self.intercept_ = theta[:, :-1], theta[:, -1] - theta[:, :-1] @ shifts
-        self.history_, self.converged_, self.n_iter_ = found.history_, found.converged_, len(found.history_)
+        self.history_, self.n_iter_ = found.history_, len(found.history_)
+        self.converged_ = at_maximum(found, self.l2)
         return self
 
     def steps(self, X: Any, y: Any, step_size: float) -> Iterator[Weights]:

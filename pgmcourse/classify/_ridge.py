@@ -3,16 +3,18 @@
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import issparse
-from scipy.sparse.linalg import LinearOperator, lsqr
+from numpy.linalg import norm
+from scipy.sparse import diags_array, issparse
+from scipy.sparse.linalg import LinearOperator, aslinearoperator, lsqr
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import Tags, gen_batches
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, as_counts
+from .._validation import Floats, as_counts, as_features, as_targets
 from ..fitting._units import near_zero
 
 _BLOCK = 1000  # few enough rows to stay in the cache
+_WIDEST_RATIO = 1e6  # between the lengths of two centred columns
 
 
 class RidgeRegression(RegressorMixin, BaseEstimator):
@@ -31,12 +33,13 @@ class RidgeRegression(RegressorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Solve for the weights."""
-        X, y = validate_data(self, X, y, accept_sparse="csr", dtype=float, y_numeric=True)
+        X, y = as_features(self, X, y, accept_sparse="csr", dtype=float, y_numeric=True)
         l2 = float(as_counts(self.l2, "l2", ndim=0))
-        if issparse(X):
+        if issparse(X) and 2 * X.nnz < X.shape[0] * X.shape[1]:  # a fuller X is no larger when dense
             centre = np.asarray(X.mean(axis=0)).ravel()
             self.coef_ = _solve_sparse(X, y - y.mean(), l2)
         else:
+            X = X.toarray() if issparse(X) else X
             centre = _mean_row(X)
             self.coef_ = _solve(*_shortened(X, centre, y - y.mean()), l2, len(X), centre)
         self.intercept_ = float(y.mean() - centre @ self.coef_)
@@ -45,7 +48,11 @@ class RidgeRegression(RegressorMixin, BaseEstimator):
     def predict(self, X: Any) -> Floats:
         """w · x + b for each row."""
         check_is_fitted(self)
-        return validate_data(self, X, accept_sparse="csr", reset=False) @ self.coef_ + self.intercept_
+        return as_features(self, X, accept_sparse="csr", reset=False) @ self.coef_ + self.intercept_
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², the share of the variance of y that `predict` explains."""
+        return super().score(X, as_targets(y, X), sample_weight)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -55,11 +62,18 @@ class RidgeRegression(RegressorMixin, BaseEstimator):
 
 def _solve(X: Floats, y: Floats, l2: float, N: int, centre: Floats) -> Floats:
     """With X = U diag(s) Wᵀ, w = W diag(s / (s² + l2)) Uᵀy. Forming XᵀX would lose half the digits."""
-    U, s, Wt = np.linalg.svd(X, full_matrices=False)
+    units = _units(norm(X, axis=0), np.sqrt(N) * centre, l2)
+    U, s, Wt = np.linalg.svd(X / units, full_matrices=False)
     # Rounding in the decomposition, and in the entries before they were centred, can turn a zero into this.
-    noise = np.finfo(float).eps * (s[0] * max(N, X.shape[1]) + np.sqrt(N) * abs(Wt) @ abs(centre))
+    noise = np.finfo(float).eps * (s[0] * max(N, X.shape[1]) + np.sqrt(N) * abs(Wt) @ abs(centre / units))
     real = s > noise
-    return Wt[real].T @ (s[real] / (s[real] ** 2 + l2) * (y @ U[:, real]))
+    return Wt[real].T @ (s[real] / (s[real] ** 2 + l2) * (y @ U[:, real])) / units
+
+
+def _units(lengths: Floats, offsets: Floats, l2: float) -> Floats:
+    """Divisors that keep a huge column from drowning the others. Its penalty stays too small to matter."""
+    shortest = lengths.min(where=lengths > 1e-14 * abs(offsets), initial=np.inf)
+    return np.maximum(1, lengths / (_WIDEST_RATIO * max(shortest, l2**0.5)))
 
 
 def _mean_row(X: Floats) -> Floats:
@@ -80,7 +94,22 @@ def _shortened(X: Floats, centre: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 def _solve_sparse(X: Any, y: Floats, l2: float) -> Floats:
     """The same by iteration. Centring X would fill it, so the centre is taken off each product."""
-    X, _ = near_zero(X)  # so that centring cancels few digits
-    centre = np.asarray(X.mean(axis=0)).ravel()
-    centred = LinearOperator(X.shape, lambda w: X @ w - centre @ w, lambda r: X.T @ r - centre * r.sum())
-    return lsqr(centred, y, damp=l2**0.5, atol=1e-12, btol=1e-12, iter_lim=100 * X.shape[1])[0]
+    X, shifts = near_zero(X)  # so that centring cancels few digits
+    (N, D), centre, root = X.shape, np.asarray(X.mean(axis=0)).ravel(), l2**0.5
+    A = LinearOperator(  # the centred X, and below it the penalty as D more rows
+        (N + D, D),
+        lambda w: np.append(X @ w - centre @ w, root * w),
+        lambda r: X.T @ r[:N] - centre * r[:N].sum() + root * r[N:],
+    )
+    lengths = np.sqrt(np.maximum(np.bincount(X.indices, X.data**2, D) - N * centre**2, 0) + l2)
+    # An offset has cost its column some digits. Iterating past the rest would fit rounding error.
+    rounding = np.finfo(float).eps * np.sqrt(N) * abs(shifts)
+    live, w = lengths > rounding, np.zeros(D)
+    # The first pass finds the shortest w. The second finds what columns of very different sizes hid from it.
+    for scale in (live * 1.0, live / np.where(live, lengths, 1)):
+        scaled, left = A @ aslinearoperator(diags_array(scale)), np.append(y, np.zeros(D)) - A @ w
+        size = norm(lengths * scale)
+        noise = max(1e-12 * size, norm(rounding * scale))
+        if norm(scaled.rmatvec(left)) > noise * norm(left):
+            w += scale * lsqr(scaled, left, atol=noise / size, btol=1e-12, iter_lim=100 * D)[0]
+    return w

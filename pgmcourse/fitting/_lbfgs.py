@@ -1,5 +1,6 @@
 """SciPy's L-BFGS, with the same kind of result as the loop gives."""
 
+import math
 from collections.abc import Callable
 
 from .._validation import Floats, as_counts, as_integer
@@ -7,6 +8,7 @@ from ._loop import Fit, progress_bar
 from ._threads import one_thread
 
 _FLAT = 1e-50  # the square of a much smaller gradient underflows, and SciPy's next step is then NaN
+_ROUNDING = 1e-5  # beside the objective, a gradient this small may promise less than rounding error
 
 
 def maximize(
@@ -21,7 +23,8 @@ def maximize(
     """Climb from `start` by L-BFGS. `objective` returns a value and its gradient. The state is a point.
 
     It is at rest when no entry of the gradient is larger than `tol`, or only rounding error is left to gain.
-    The climb is in the coordinates point · `units`, and so is that gradient.
+    A climb that stalls on a slope is not. The climb is in the coordinates point · `units`, and so is that
+    gradient.
 
     >>> import numpy as np
     >>> top = maximize(lambda x: (-np.sum((x - 3) ** 2), 6 - 2 * x), np.zeros(1), max_iter=20, tol=1e-9)
@@ -48,4 +51,16 @@ def maximize(
             negated, (start * units).ravel(), jac=True, method="L-BFGS-B", callback=record, options=options
         )
     top = found.x.reshape(start.shape) / units
-    return Fit(top, history or [-float(found.fun)], converged_=bool(found.success))
+    if (
+        len(history) < max_iter
+    ):  # SciPy calls any stop for lack of progress a success, however steep the slope
+        tol = max(tol, _ROUNDING * max(1, abs(found.fun)))
+    return Fit(top, history or [-float(found.fun)], converged_=bool(abs(found.jac).max() <= tol))
+
+
+def at_maximum(found: Fit[Floats], l2: float) -> bool:
+    """Whether a fit of Σ log p(label | features) − (l2 / 2) ‖w‖² has reached a maximum.
+
+    Above log ½ every label is predicted rightly. With no penalty, larger weights then always do better.
+    """
+    return found.converged_ and bool(l2 > 0 or found.history_[-1] <= math.log(0.5) + 1e-9)

@@ -39,12 +39,24 @@ class Fit(Generic[Result]):
     converged_: bool
 
 
-def fit(states: Iterable[State], *, max_iter: int, tol: float, name: str = "fitting") -> Fit[State]:
+def own_size(objective: float) -> float:
+    return max(1, abs(objective))
+
+
+def fit(
+    states: Iterable[State],
+    *,
+    max_iter: int,
+    tol: float,
+    name: str = "fitting",
+    scale: Callable[[float], float] = own_size,
+) -> Fit[State]:
     """Run an algorithm until it comes to rest, or for `max_iter` iterations.
 
     Each state has an `objective`, to be maximised. The algorithm is at rest when the objective moves by at
     most `tol` · max(1, |objective|), or when it has no more states. A state that has a `change` is judged by
-    `change` ≤ `tol` instead, since an objective can stand still while the state goes on moving.
+    `change` ≤ `tol` instead, since an objective can stand still while the state goes on moving. Where the
+    objective's size depends on the data's unit, `scale(objective)` takes the place of max(1, |objective|).
 
     >>> from types import SimpleNamespace
     >>> halving = (SimpleNamespace(objective=-(0.5**step)) for step in range(100))
@@ -59,7 +71,7 @@ def fit(states: Iterable[State], *, max_iter: int, tol: float, name: str = "fitt
             history.append(float(state.objective))
             if math.isnan(history[-1]):
                 raise FloatingPointError(f"{name}: the objective is NaN after iteration {len(history)}")
-            at_rest = getattr(state, "change", _relative_change(history)) <= tol
+            at_rest = getattr(state, "change", _relative_change(history, scale)) <= tol
             if at_rest or len(history) == max_iter:
                 return Fit(state, history, converged_=bool(at_rest))
             progress.update()
@@ -77,6 +89,7 @@ def fit_best(
     random_state: int | np.random.Generator | None = None,
     name: str = "fitting",
     is_sound: Callable[[State], bool] = lambda _: True,
+    scale: Callable[[float], float] = own_size,
 ) -> Fit[State]:
     """The fit with the highest final objective among `n_init` runs of `start(rng)`, with its own history.
 
@@ -90,7 +103,7 @@ def fit_best(
     """
     streams = np.random.default_rng(random_state).spawn(as_integer(n_init, "n_init", minimum=1))
     with progress_bar(f"{name}, restarts", iterable=streams) as progress:
-        fits = (fit(start(rng), max_iter=max_iter, tol=tol, name=name) for rng in progress)
+        fits = (fit(start(rng), max_iter=max_iter, tol=tol, name=name, scale=scale) for rng in progress)
         return max(fits, key=lambda each: (is_sound(each.state), each.history_[-1]))
 
 
@@ -100,7 +113,7 @@ def progress_bar(name: str, **options: Any) -> tqdm:
     return tqdm(desc=name, delay=_QUIET_SECONDS, leave=False, disable=quiet, **options)
 
 
-def _relative_change(history: list[float]) -> float:
+def _relative_change(history: list[float], scale: Callable[[float], float]) -> float:
     if len(history) < 2 or not math.isfinite(history[-1]):
         return math.inf
-    return abs(history[-1] - history[-2]) / max(1, abs(history[-1]))
+    return abs(history[-1] - history[-2]) / scale(history[-1])

@@ -3,24 +3,48 @@
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import csr_array, diags_array, eye_array, issparse
 
-from .._validation import Floats
+from .._validation import Floats, Integers
 
 _ORDINARY = 100  # L-BFGS copes with values that are this many times larger or smaller than 1
+_MOST_COMPARED = 200  # large columns; comparing them takes quadratic time
+_ROUNDING = 1e-11  # columns that differ by less than this share are the same
 
 
 def near_zero(X: Any) -> tuple[Any, Floats]:
-    """X with each column shifted until it reaches 0, and the shifts. A sparse X stays sparse."""
+    """X with each column shifted until it reaches 0, and the shifts. A sparse X stays sparse.
+
+    Where a few stray values, such as 0 for an unknown time, hide a large offset, the shift is the median.
+    """
     if issparse(X):
         X = X.tocsr(copy=True)
         X.sum_duplicates()
-    if not (shifts := np.clip(0, *_extremes(X))).any():
-        return X, shifts
+    low, high = _extremes(X)
+    shifts, large = np.clip(0, low, high), high - low > _ORDINARY
     if issparse(X):
-        X.data -= shifts[X.indices]
+        large &= 2 * np.bincount(X.indices, minlength=X.shape[1]) > X.shape[0]
+    if large.any():
+        first, median, third = np.quantile(_dense(X[:, large]), [0.25, 0.5, 0.75], axis=0)
+        shifts[large] = np.where(
+            abs(median - shifts[large]) > _ORDINARY * (third - first), median, shifts[large]
+        )
+    if not shifts.any():
         return X, shifts
-    return X - shifts, shifts
+    return X - (
+        csr_array(np.ones((X.shape[0], 1))) @ csr_array(shifts[None]) if issparse(X) else shifts
+    ), shifts
+
+
+def near_zero_in_groups(X: Any, groups: list[Integers]) -> Any:
+    """`near_zero`, and then each large column less its median within each group of rows."""
+    X, _ = near_zero(X)
+    if not len(large := np.flatnonzero(units_of(X, 0) > _ORDINARY)):
+        return X
+    medians = _dense(X[:, large])
+    for rows in groups:
+        medians[rows] = np.median(medians[rows], axis=0)
+    return X - (csr_array(medians) if issparse(X) else medians) @ eye_array(X.shape[1], format="csr")[large]
 
 
 def units_of(X: Any, l2: float) -> Floats:
@@ -37,6 +61,42 @@ def units_of(X: Any, l2: float) -> Floats:
     return units
 
 
+def centre_of(X: Any) -> Floats:
+    """Each column's mean, or 0 where stray values have dragged that far from the rest."""
+    mean = np.asarray(X.mean(axis=0)).ravel()
+    return np.where(abs(mean) > _ORDINARY * units_of(X, 0), 0, mean)
+
+
+def basis_of(X: Any, l2: float) -> Any:
+    """T, such that a fit does not stall if it climbs in v, with weights w = T v.
+
+    It divides each column by its unit. Two large columns that nearly agree, such as a start time and an end
+    time, also get their difference stretched.
+    """
+    units = units_of(X, l2)
+    large = np.flatnonzero(units > _ORDINARY)
+    if not 1 < len(large) <= _MOST_COMPARED:
+        return diags_array(1 / units)
+    columns = _dense(X[:, large]) / units[large]
+    penalty = np.diag(np.sqrt(l2) / units[large])
+    _, s, Vt = np.linalg.svd(np.vstack([columns - columns.mean(axis=0), penalty]), full_matrices=False)
+    spreads = s / np.sqrt(len(columns))
+    T = diags_array(1 / units).tolil()
+    T[np.ix_(large, large)] = (
+        Vt.T / np.where(spreads > _ROUNDING, spreads.clip(max=1), 1) / units[large, None]
+    )
+    return T.tocsr()
+
+
+def spreads_of(X: Floats) -> Floats:
+    """Each column's standard deviation, or 1 if it is constant."""
+    return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+
+
+def _dense(X: Any) -> Floats:
+    return X.toarray() if issparse(X) else X
+
+
 def _is_odd(values: Floats) -> np.ndarray:
     sizes = np.abs(values)
     return (sizes > _ORDINARY) | ((sizes > 0) & (sizes < 1 / _ORDINARY))
@@ -44,4 +104,4 @@ def _is_odd(values: Floats) -> np.ndarray:
 
 def _extremes(X: Any) -> list[Floats]:
     extremes = X.min(axis=0), X.max(axis=0)
-    return [each.toarray().ravel() if issparse(each) else each for each in extremes]
+    return [_dense(each).ravel() for each in extremes]

@@ -3,10 +3,11 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import xlog1py
 
-from .._validation import Floats, as_counts, as_probabilities, labelled_like, require
+from .._validation import Floats, as_counts, as_probabilities, in_order_of, labelled_like, labels_of, require
 
 
 def nprc(rho: ArrayLike, n: ArrayLike) -> Any:
@@ -17,7 +18,7 @@ def nprc(rho: ArrayLike, n: ArrayLike) -> Any:
     >>> round(nprc(1 / 365, 23), 3)
     0.5
     """
-    size = _sizes(n)
+    size = _sizes(n, rho)
     return _at_least_once(rho, "rho", size * (size - 1) / 2)
 
 
@@ -27,10 +28,12 @@ def conditional_nprc(p: ArrayLike, n: ArrayLike) -> Any:
     >>> f"{conditional_nprc(1e-20, 1000):.3g}"
     '1e-17'
     """
-    return _at_least_once(p, "p", _sizes(n))
+    return _at_least_once(p, "p", _sizes(n, p))
 
 
-def _sizes(n: ArrayLike) -> Floats:
+def _sizes(n: ArrayLike, p: ArrayLike) -> Floats:
+    for axis in (0, -1) if isinstance(n, pd.DataFrame) else (-1,):
+        n = in_order_of(labels_of(p, axis), n, "n and the chances", axis)
     size = as_counts(n, "n")
     require(size == np.round(size), size, "n", "be a whole number")
     return size

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
 
-from .._validation import Floats, as_counts, as_probabilities
+from .._validation import Floats, as_counts, as_features, as_probabilities
 from ..probability._independent import bernoulli_log_likelihoods, presence, weighted_totals
 from ._em import Mixture, Parameters, weighted_means
 
@@ -62,7 +61,7 @@ class BernoulliMixture(Mixture):
         )
 
     def _checked(self, X: Any, reset: bool) -> Any:
-        return presence(validate_data(self, X, accept_sparse="csr", reset=reset), self.threshold)
+        return presence(as_features(self, X, accept_sparse="csr", reset=reset), self.threshold)
 
     def _draw(self, components: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         return (rng.random(self.means_[components].shape) < self.means_[components]).astype(int)

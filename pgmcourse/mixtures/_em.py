@@ -10,8 +10,9 @@ from scipy.special import logsumexp
 from sklearn.base import BaseEstimator, DensityMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, as_distribution, as_integer, as_numbers
+from .._validation import Floats, as_distribution, as_integer, as_numbers, in_order_of
 from ..fitting import fit_best
+from ..fitting._loop import own_size
 from ..probability._independent import log_normalize
 
 
@@ -49,6 +50,7 @@ class Mixture(DensityMixin, BaseEstimator):
     max_iter: int
     tol: float
     random_state: Any
+    _column_labels: Any
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Run EM `n_init` times and keep the best run, with its `history_` and `converged_`."""
@@ -61,6 +63,7 @@ class Mixture(DensityMixin, BaseEstimator):
             random_state=self.random_state,
             name=type(self).__name__,
             is_sound=self._is_sound,
+            scale=lambda objective: self._scale(objective, X),
         )
         self._keep(best.state, X)
         self.history_, self.converged_, self.n_iter_ = best.history_, best.converged_, len(best.history_)
@@ -136,10 +139,16 @@ class Mixture(DensityMixin, BaseEstimator):
         """The setting called `name` if there is one, which must have the shape of `default`."""
         if (value := getattr(self, name)) is None:
             return default
+        if name in ("means_init", "topics_init"):
+            value = in_order_of(self._column_labels, value, f"{name} and X")
         array = as_distribution(value, name) if name == "weights_init" else as_numbers(value, name)
         if array.shape != default.shape:
             raise ValueError(f"{name} has shape {array.shape}, but needs shape {default.shape}")
         return array
+
+    def _scale(self, objective: float, X: Any) -> float:
+        """What `tol` is a share of."""
+        return own_size(objective)
 
     def _is_sound(self, state: MixtureState) -> bool:
         return True

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import validate_data
 
-from .._validation import Floats, as_counts, unknown
+from .._validation import Floats, as_counts, as_features, unknown
 from ..probability import MultivariateGaussian
 from ._em import Mixture, MixtureState, Parameters, weighted_means
 from ._kmeans import kmeans_steps, spread_out_rows
@@ -24,9 +23,9 @@ class GaussianMixture(Mixture):
     which the M step meets exactly, so the log-likelihood still never falls. It would be infinite without
     the floor, so among restarts, a run that has collapsed wins only if all have.
 
-    A run starts from k-means, or from `means_init` with equal weights and the data's covariance.
-    `weights_init` and `covariances_init` replace those. It stops when the log-likelihood moves by less than
-    the share `tol`.
+    A run starts from k-means on standardised columns, or from `means_init` with equal weights and the data's
+    covariance. `weights_init` and `covariances_init` replace those. It stops when the log-likelihood moves by
+    at most `tol` for each row.
 
     >>> model = GaussianMixture(2, means_init=[[1], [9]]).fit([[0], [2], [9], [10], [11]])
     >>> model.weights_.round(2).tolist(), model.means_.ravel().round(2).tolist()
@@ -82,9 +81,13 @@ class GaussianMixture(Mixture):
     def _start(self, X: Floats, rng: np.random.Generator) -> Parameters:
         K, centred = self.n_components, X - X.mean(axis=0)
         wide = np.array([self._allowed(centred.T @ centred / len(X))] * K)
-        start = Parameters(np.full(K, 1 / K), self._given("means_init", spread_out_rows(X, K, rng)), wide)
+        spreads = np.sqrt(
+            self._unit.diagonal()
+        )  # or k-means would see only the column with the largest numbers
+        seeds = spread_out_rows(X / spreads, K, rng)
+        start = Parameters(np.full(K, 1 / K), self._given("means_init", seeds * spreads), wide)
         if self.means_init is None:
-            *_, clusters = islice(kmeans_steps(X, start.means), _KMEANS_STEPS)
+            *_, clusters = islice(kmeans_steps(X / spreads, seeds), _KMEANS_STEPS)
             start = self._m_step(X, np.eye(K)[clusters.labels], start)
         covariances = self._given("covariances_init", np.asarray(start.covariances))
         return Parameters(self._given("weights_init", start.weights), start.means, covariances)
@@ -102,7 +105,10 @@ class GaussianMixture(Mixture):
         return X
 
     def _checked(self, X: Any, reset: bool) -> Floats:
-        return validate_data(self, X, dtype=float, reset=reset)
+        return as_features(self, X, dtype=float, reset=reset)
+
+    def _scale(self, objective: float, X: Floats) -> float:
+        return len(X)  # a change of unit adds a constant to a log-density, so its size says nothing
 
     def _collapsed(self, state: MixtureState) -> np.ndarray:
         smallest = np.linalg.eigvalsh(np.asarray(state.covariances) / self._unit)[:, 0]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from .._validation import Floats, Integers, as_numbers
+from .._validation import Floats, Integers, as_numbers, in_order_of, labels_of
 from ._em import weighted_means
 
 
@@ -31,6 +31,7 @@ def kmeans_steps(X: ArrayLike, means: ArrayLike) -> Iterator[Clusters]:
     >>> [step.means.ravel().tolist() for step in kmeans_steps([[0], [2], [10]], [[0], [1]])]
     [[0.0, 1.0], [0.0, 6.0], [1.0, 10.0]]
     """
+    means = in_order_of(labels_of(X), means, "means and X")
     rows, centres = as_numbers(X, "X", ndim=2), as_numbers(means, "means", ndim=2)
     if rows.shape[1] != centres.shape[1]:
         raise ValueError(f"X has {rows.shape[1]} columns, but means has {centres.shape[1]}")

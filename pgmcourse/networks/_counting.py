@@ -12,7 +12,7 @@ from ..graphs._structure import require_dag
 from ._bayesian import BayesianNetwork
 from ._conditional import row_name
 from ._factor import Factor, States, Variable
-from ._records import DeclaredStates, Records, columns_named
+from ._records import DeclaredStates, Records, columns_named, columns_of
 
 Dag: TypeAlias = nx.DiGraph | BayesianNetwork
 Parents = dict[Variable, tuple[Variable, ...]]
@@ -48,7 +48,7 @@ def estimate_table(
     >>> estimate_table(rows, "wet", ["rain"], states={"rain": ["no", "yes"]}).to_numpy().tolist()
     [[0.5, 0.5], [nan, nan]]
     """
-    counts = count_table(table, [*one_or_many(parents, table.columns, "column"), variable], states=states)
+    counts = count_table(table, [*one_or_many(parents, columns_of(table), "column"), variable], states=states)
     alpha = _pseudocounts_for(variable, counts.values.shape, pseudocount)
     return Factor._of(counts.variables, rows_from(counts.values + alpha), counts.states).to_frame()
 

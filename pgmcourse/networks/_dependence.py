@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from .._validation import as_numbers, one_or_many
+from .._validation import as_numbers, one_or_many, require, with_holes
 from ..probability import mutual_information
 from ._factor import Variable
-from ._records import DeclaredStates, Records, columns_named
+from ._records import DeclaredStates, Records, columns_named, columns_of
 
 
 class ChiSquared(NamedTuple):
@@ -38,7 +38,7 @@ def chi_squared(
     >>> [round(number, 3) for number in chi_squared(rows, "a", "b")]
     [7.2, 1, 0.007]
     """
-    names = columns_named(table, [a, b, *one_or_many(given, table.columns, "column")])
+    names = columns_named(table, [a, b, *one_or_many(given, columns_of(table), "column")])
     records = Records(table, names, states).require_rows()
     setting, n_settings = records.groups(names[2:])
     shape = n_settings, records.sizes[a], records.sizes[b]
@@ -73,8 +73,9 @@ def threshold_graph(information: pd.DataFrame, threshold: float) -> nx.Graph:
     >>> list(threshold_graph(information, 0.2).edges)
     [('a', 'b'), ('b', 'c')]
     """
-    graph = nx.empty_graph(information.columns)
-    graph.add_weighted_edges_from(pair for pair in _strongest_first(information) if pair[2] >= threshold)
+    graph = nx.empty_graph(columns_of(information, "information"))
+    require(~np.isnan(least := with_holes(threshold, "threshold")), least, "threshold", "be a number")
+    graph.add_weighted_edges_from(pair for pair in _strongest_first(information) if pair[2] >= least)
     return graph
 
 
@@ -85,7 +86,7 @@ def maximum_spanning_tree(information: pd.DataFrame) -> nx.Graph:
     >>> list(maximum_spanning_tree(information).edges)
     [('a', 'c'), ('a', 'b')]
     """
-    tree, parts = nx.empty_graph(information.columns), nx.utils.UnionFind()
+    tree, parts = nx.empty_graph(columns_of(information, "information")), nx.utils.UnionFind()
     for a, b, weight in _strongest_first(information):
         if parts[a] != parts[b]:
             tree.add_edge(a, b, weight=weight)

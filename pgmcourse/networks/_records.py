@@ -33,9 +33,7 @@ class Records:
         states: DeclaredStates = None,
         holes: bool = False,
     ) -> None:
-        if not isinstance(table, pd.DataFrame):
-            raise TypeError(f"table must be a pandas DataFrame, but got {type(table).__name__}")
-        if table.columns.has_duplicates:
+        if columns_of(table).has_duplicates:
             raise ValueError(f"table has two columns called {table.columns[table.columns.duplicated()][0]!r}")
         declared, self.n_rows = checked_states(states or {}), len(table)
         wanted = list(table.columns if variables is None else variables)
@@ -92,9 +90,15 @@ class Records:
         return self
 
 
+def columns_of(table: pd.DataFrame, name: str = "table") -> pd.Index:
+    if not isinstance(table, pd.DataFrame):
+        raise TypeError(f"{name} must be a pandas DataFrame, but got {type(table).__name__}")
+    return table.columns
+
+
 def columns_named(table: pd.DataFrame, names: Any) -> list[Variable]:
     """One column's name or several, as a list. Each must be in the table, and named once."""
-    return distinct(names, dict.fromkeys(table, ()))
+    return distinct(names, dict.fromkeys(columns_of(table), ()))
 
 
 def _states_of(column: pd.Series) -> tuple[Any, ...]:

@@ -13,7 +13,7 @@ from .._validation import Floats, Integers, as_positive, one_or_many, unknown
 from ._bundles import Bundles
 from ._counting import Dag, structure_and_records
 from ._factor import Variable
-from ._records import DeclaredStates, Records, columns_named
+from ._records import DeclaredStates, Records, columns_named, columns_of
 
 Score = Literal["likelihood", "bic", "bdeu"]
 
@@ -107,7 +107,7 @@ def family_score(
     >>> round(family_score(pd.DataFrame({"a": [0, 0, 1, 1]}), "a"), 3)  # 4 log ½ − ½ log 4
     -3.466
     """
-    family = columns_named(table, [variable, *one_or_many(parents, table.columns, "column")])
+    family = columns_named(table, [variable, *one_or_many(parents, columns_of(table), "column")])
     return FamilyScores(Records(table, family, states), score, strength).of(variable, family[1:])
 
 

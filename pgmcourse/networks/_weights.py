@@ -47,7 +47,7 @@ class Ascent:
 
     @property
     def expected(self) -> list[Factor]:
-        """The same under the model, as the method estimates it. Not for pseudo-likelihood, which has none."""
+        """The same under the model, as the method estimates it: what the gradient takes from `observed`."""
         return self._model.factors(self._expected)
 
 

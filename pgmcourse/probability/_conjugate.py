@@ -6,7 +6,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv, betaln, gammaln, xlog1py, xlogy
 
-from .._validation import Floats, aligned, as_counts, as_positive, as_probabilities, labelled_like, require
+from .._validation import (
+    Floats,
+    aligned,
+    as_counts,
+    as_positive,
+    as_probabilities,
+    in_order_of,
+    labelled_like,
+    labels_of,
+    require,
+)
 
 
 class Beta:
@@ -120,9 +130,7 @@ class Dirichlet:
 
     def log_pdf(self, theta: ArrayLike) -> Any:
         """The log-density at one point of shape (K,), or at each row of an (N, K) array."""
-        points = as_probabilities(theta, "theta")
-        if points.ndim == 1:
-            points = as_probabilities(aligned(theta, "theta", self.alpha, "alpha"), "theta")
+        points = as_probabilities(in_order_of(labels_of(self._labels), theta, "theta and alpha"), "theta")
         if points.shape[-1:] != self._alpha.shape:
             raise ValueError(f"theta has shape {points.shape}, but alpha has shape {self._alpha.shape}")
         totals = np.atleast_1d(points.sum(axis=-1))

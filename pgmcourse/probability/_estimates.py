@@ -3,10 +3,20 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from .._validation import aligned, as_binary, as_counts, as_distribution, as_numbers, labelled_like, require
+from .._validation import (
+    aligned,
+    as_binary,
+    as_counts,
+    as_distribution,
+    as_numbers,
+    labelled_like,
+    labels_of,
+    require,
+)
 from ._gaussian import Gaussian, MultivariateGaussian
 
 
@@ -84,4 +94,5 @@ def multivariate_gaussian_mle(sample: ArrayLike) -> MultivariateGaussian:
     # The computed mean of a constant column can be off by a rounding error, which would pass for variance.
     mu = np.where(np.ptp(x, axis=0) == 0, x[0], x.mean(axis=0))
     centred = x - mu
+    mu = mu if labels_of(sample) is None else pd.Series(mu, labels_of(sample))
     return MultivariateGaussian(mu, centred.T @ centred / len(x))

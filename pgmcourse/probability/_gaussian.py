@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 from scipy.special import ndtri
 
-from .._validation import Floats, as_numbers, as_positive, as_probabilities
+from .._validation import Floats, as_numbers, as_positive, as_probabilities, in_order_of, labels_of
 
 # Below this, an eigenvalue of a correlation matrix is rounding error and not spread.
 _SINGULAR = 1e-12
@@ -75,6 +75,9 @@ class MultivariateGaussian:
     """
 
     def __init__(self, mu: ArrayLike, covariance: ArrayLike) -> None:
+        self._labels = labels_of(covariance) if labels_of(mu) is None else labels_of(mu)
+        for axis in (0, -1):
+            covariance = in_order_of(self._labels, covariance, "covariance and mu", axis)
         self._mu = as_numbers(mu, "mu", ndim=1).copy()
         self._Sigma = Sigma = as_numbers(covariance, "covariance", ndim=2).copy()
         if Sigma.shape != (len(self._mu),) * 2:
@@ -101,7 +104,7 @@ class MultivariateGaussian:
 
     def log_pdf(self, x: ArrayLike) -> Any:
         """The log-density at one point of shape (D,), or at each row of an (N, D) array."""
-        points, D = as_numbers(x, "x", ndim=(1, 2)), len(self._mu)
+        points, D = as_numbers(in_order_of(self._labels, x, "x and mu"), "x", ndim=(1, 2)), len(self._mu)
         if points.shape[-1] != D:
             raise ValueError(f"x has shape {points.shape}, but each point needs {D} coordinates")
         if self._rank < D:

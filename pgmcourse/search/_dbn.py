@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from scipy.special import xlog1py, xlogy
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, Integers, as_counts, as_probabilities
+from .._validation import Floats, Integers, as_counts, as_probabilities, in_order_of, labels_of
 from ..fitting import fit
 from ._click_models import Prior, ResultModel, prior_mean, rate
 from ._pages import Pages
@@ -113,7 +113,10 @@ def page_posteriors(
     {'examined': [1.0, 0.33], 'attracted': [1.0, 0.33], 'satisfied': [0.67, 0.0]}
     """
     c = as_counts(clicks, "clicks", ndim=1)
-    a, s = as_probabilities(attractiveness, "attractiveness"), as_probabilities(satisfaction, "satisfaction")
+    a, s = (
+        as_probabilities(in_order_of(labels_of(clicks), rates, f"{name} and clicks"), name)
+        for name, rates in [("attractiveness", attractiveness), ("satisfaction", satisfaction)]
+    )
     if not c.shape == a.shape == s.shape:
         raise ValueError(f"clicks has {len(c)} results, so attractiveness and satisfaction need as many")
     ranks = pd.RangeIndex(1, len(c) + 1, name="rank")

@@ -7,7 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .._validation import Floats, as_count_rows, as_integer, as_numbers, unknown
+from .._validation import (
+    Floats,
+    aligned,
+    as_count_rows,
+    as_integer,
+    as_numbers,
+    labels_of,
+    same_words,
+    unknown,
+)
 from ..text import TfIdf
 from ._query_likelihood import query_log_likelihood
 from ._retrieval import BM25, cosine_scores
@@ -22,7 +31,8 @@ def match_scores(documents: Any, queries: Any, strength: float = 200.0) -> dict[
     >>> match_scores([[1, 1, 0], [0, 2, 1]], [[1, 1, 0]])["words matched"].tolist()
     [[1.0, 0.5]]
     """
-    counts, asked = as_count_rows(documents, "documents"), as_count_rows(queries, "queries")
+    counts = as_count_rows(documents, "documents")
+    asked = same_words(queries, counts, labels_of(documents))
     bm25, tf_idf = BM25().fit(counts), TfIdf().fit(counts)
 
     def share_matched(weights: Floats) -> Floats:
@@ -50,17 +60,21 @@ def candidate_table(
     >>> candidate_table({"BM25": [[1, 5, 3]], "age": [[7, 8, 10]]}, n=2).to_dict("index")
     {(0, 1): {'BM25': 1.0, 'age': 0.0}, (0, 2): {'BM25': 0.0, 'age': 1.0}}
     """
+    if not hasattr(signals, "items"):
+        raise TypeError(f"signals must be a dict of tables, but got {type(signals).__name__}")
     tables = {name: as_numbers(values, f"the signal {name!r}", ndim=2) for name, values in signals.items()}
     if by not in tables:
         raise unknown("signal", by, tables)
-    if odd := [name for name in tables if tables[name].shape != tables[by].shape]:
-        raise ValueError(f"{odd[0]!r} has shape {tables[odd[0]].shape}, but {by!r} has {tables[by].shape}")
+    tables = {
+        name: np.asarray(aligned(signals[name], repr(name), signals[by], repr(by)), float) for name in tables
+    }
     # Rounded, so that the last bit, which differs between machines, does not settle a tie.
-    best = np.argsort(-tables[by].round(10), axis=1, kind="stable")[:, : as_integer(n, "n", minimum=1)]
+    levels = (tables[by] / (abs(tables[by]).max() or 1)).round(13)
+    best = np.argsort(-levels, axis=1, kind="stable")[:, : as_integer(n, "n", minimum=1)]
     X = np.stack([np.take_along_axis(table, best, axis=1) for table in tables.values()], axis=2)
     if rescale:
         spread = np.ptp(X, axis=1, keepdims=True)
-        X = (X - X.min(axis=1, keepdims=True)) / np.where(spread > 1e-10 * abs(X).max((0, 1)), spread, np.inf)
+        X = (X - X.min(axis=1, keepdims=True)) / np.where(spread > 1e-13 * abs(X).max((0, 1)), spread, np.inf)
     rows = [np.arange(len(best)).repeat(best.shape[1]), best.ravel()]
     index = pd.MultiIndex.from_arrays(rows, names=["query", "document"])
     return pd.DataFrame(X.reshape(best.size, -1), index, list(tables))

@@ -8,9 +8,10 @@ from scipy.linalg import LinAlgError, cho_solve, cholesky, solve_triangular
 from scipy.spatial.distance import cdist
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import gen_batches
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, as_integer, as_positive, unknown
+from .._validation import Floats, as_features, as_integer, as_positive, as_targets, unknown
+from ..fitting._units import spreads_of
 
 _BATCH = 2000  # rows predicted at once
 
@@ -18,9 +19,10 @@ _BATCH = 2000  # rows predicted at once
 class GaussianProcessRanker(RegressorMixin, BaseEstimator):
     """grade = f(x) + noise, where f has a Gaussian-process prior around the mean grade.
 
-    The "rbf" kernel is signal² exp(−‖x − x′‖² / (2 length_scale²)). The default length scale is the root mean
-    square distance between training rows. The "linear" kernel, signal² (x − x̄) · (x′ − x̄), is Bayesian linear
-    regression, whose mean is ridge with l2 = noise² / signal². `signal` and `noise` are standard deviations.
+    The "rbf" kernel is signal² exp(−‖x − x′‖² / (2 length_scale²)). Without a `length_scale`, each column is
+    measured in its own standard deviations, and `length_scale_` is the root mean square distance between
+    training rows in those. The "linear" kernel, signal² (x − x̄) · (x′ − x̄), is Bayesian linear regression,
+    whose mean is ridge with l2 = noise² / signal². `signal` and `noise` are standard deviations.
 
     N rows take time N³ and 8 N² bytes, so more than `max_rows` are refused.
 
@@ -44,12 +46,17 @@ class GaussianProcessRanker(RegressorMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, queries: ArrayLike | None = None) -> Self:
         """Factorise K + noise² I, and set `log_marginal_likelihood_`. `queries` is not used."""
-        X, y = validate_data(self, X, y, dtype=float, y_numeric=True)
+        X, y = as_features(self, X, y, dtype=float, y_numeric=True)
         self._check_settings(len(X))
         self._centre, self.mean_ = X.mean(axis=0), float(y.mean())
-        self._X, residuals = X - self._centre, y - self.mean_
-        self.length_scale_ = float(self.length_scale or np.sqrt(2 * X.var(axis=0).sum()) or 1)
+        self._units = spreads_of(X) if self.kernel == "rbf" and self.length_scale is None else 1.0
+        self._X, residuals = (X - self._centre) / self._units, y - self.mean_
+        self.length_scale_ = float(self.length_scale or np.sqrt(2 * self._X.var(axis=0).sum()) or 1)
         K = self._covariance(self._X, self._X)
+        if self.kernel == "linear" and self.noise**2 < 1e-13 * K.trace():  # rounding would swallow the noise
+            raise ValueError(
+                f"noise={self.noise} is too small for columns this large: rescale them, or use RidgeRanker"
+            )
         K[np.diag_indices_from(K)] += self.noise**2
         try:
             self._L = cholesky(K.T, lower=True, overwrite_a=True, check_finite=False)
@@ -74,6 +81,10 @@ class GaussianProcessRanker(RegressorMixin, BaseEstimator):
                 variance[rows] = prior - np.sum(self._whitened(k) ** 2, axis=0)
         return (mean, np.sqrt(np.maximum(variance, 0))) if return_std else mean
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R², the share of the variance of y that `predict` explains."""
+        return super().score(X, as_targets(y, X), sample_weight)
+
     def covariance(self, X: Any) -> Floats:
         """The posterior covariance of f between the rows of X: K** − K*ᵀ (K + noise² I)⁻¹ K*."""
         X = self._centred(X)
@@ -94,7 +105,7 @@ class GaussianProcessRanker(RegressorMixin, BaseEstimator):
 
     def _centred(self, X: Any) -> Floats:
         check_is_fitted(self, "log_marginal_likelihood_")
-        return validate_data(self, X, dtype=float, reset=False) - self._centre
+        return (as_features(self, X, dtype=float, reset=False) - self._centre) / self._units
 
     def _whitened(self, k: Floats) -> Floats:
         return solve_triangular(self._L, k, lower=True, check_finite=False)

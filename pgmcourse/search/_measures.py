@@ -4,7 +4,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .._validation import Integers, aligned, as_binary, as_counts, as_integer, as_numbers
+from .._validation import (
+    Integers,
+    aligned,
+    as_binary,
+    as_counts,
+    as_integer,
+    as_numbers,
+    in_order_of,
+    labels_of,
+    unmasked,
+)
 
 
 def average_precision(relevant: ArrayLike, scores: ArrayLike) -> float:
@@ -51,12 +61,12 @@ def ndcg_by_query(grades: ArrayLike, scores: ArrayLike, queries: ArrayLike, k: i
     """
     marks = as_counts(grades, "grades", ndim=1)
     values = as_numbers(aligned(scores, "scores", grades, "grades"), "scores")
-    names, groups = rows_by_query(queries, len(marks))
+    names, groups = rows_by_query(in_order_of(labels_of(grades), queries, "queries and grades"), len(marks))
     return pd.Series([ndcg(marks[rows], values[rows], k) for rows in groups], names, name="ndcg")
 
 
 def rows_by_query(queries: ArrayLike, n_rows: int) -> tuple[pd.Index, list[Integers]]:
-    codes, names = pd.Series(queries).factorize()
+    codes, names = pd.Series(unmasked(queries)).factorize()
     if len(codes) != n_rows or (codes < 0).any():
         raise ValueError(
             f"queries must name a query for each of the {n_rows:,} rows, but names {sum(codes >= 0):,}"

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import Floats, as_count_rows, as_positive
-from ._vocabulary import in_order_of, words_of
+from .._validation import Floats, as_count_rows, as_positive, labels_of, same_words
 
 
 def query_log_likelihood(documents: Any, queries: Any, strength: float) -> Floats:
@@ -18,8 +17,8 @@ def query_log_likelihood(documents: Any, queries: Any, strength: float) -> Float
     and m_w is the word's share of all the documents together. pandas objects are matched by label.
 
     - A repeated query word counts each time, with the same probability.
-    - A word that no document has is left out, since it cannot tell documents apart. A query with no
-      other word scores 0 everywhere.
+    - A word that no document has gets, in all of them, the probability that the rarest word would have if
+      the longest document lacked it. So it changes no ranking, and is never likelier than a known word.
     - An empty document is scored by the prior alone, so it can beat one that lacks the query's words.
 
     >>> documents = [[3, 1, 0], [0, 2, 2]]
@@ -27,19 +26,19 @@ def query_log_likelihood(documents: Any, queries: Any, strength: float) -> Float
     array([0.5 , 0.25])
     """
     counts = as_count_rows(documents, "documents")
-    wanted = as_count_rows(in_order_of(words_of(documents), queries), "queries", ndim=(1, 2))
+    wanted = same_words(queries, counts, labels_of(documents))
     strength = float(as_positive(strength, "strength", ndim=0))
-    if wanted.shape[1] != counts.shape[1]:
-        raise ValueError(f"queries counts {wanted.shape[1]} words, but documents counts {counts.shape[1]}")
     if not counts.sum():
         raise ValueError("documents are all empty, so there are no word frequencies to smooth towards")
 
     totals = counts.sum(axis=0)
     known = totals > 0
+    n_unknown = wanted @ ~known
     counts, wanted, alpha = counts[:, known], wanted[:, known], strength * totals[known] / totals.sum()
 
     # log(N_dw + α_w) = log(1 + N_dw / α_w) + log α_w, and the first term is 0 for an absent word.
     scores = (wanted @ counts.multiply(1 / alpha).log1p().T).toarray()
     scores += (wanted @ np.log(alpha))[:, None]
     scores -= np.outer(wanted.sum(axis=1), np.log(counts.sum(axis=1) + strength))
+    scores += n_unknown[:, None] * np.log(alpha.min() / (counts.sum(axis=1).max() + strength))
     return scores[0] if np.ndim(queries) == 1 else scores

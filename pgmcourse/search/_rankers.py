@@ -7,12 +7,13 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, Integers, as_counts
+from .._validation import Floats, Integers, as_counts, as_features, require_same_order
 from ..classify import RidgeRegression
 from ..fitting import maximize
-from ..fitting._units import near_zero, units_of
+from ..fitting._lbfgs import at_maximum
+from ..fitting._units import basis_of, near_zero_in_groups
 from ._measures import rows_by_query
 
 _MAX_PAIRS = 20_000_000  # about 1 GB while fitting
@@ -46,33 +47,33 @@ class PairwiseRanker(BaseEstimator):
 
     def fit(self, X: Any, y: Any, queries: ArrayLike | None = None) -> Self:
         """Climb from zero weights. Without `queries`, all the rows belong to one."""
-        X, y = validate_data(
-            self, X, y, accept_sparse="csr", dtype=float, y_numeric=True, ensure_min_samples=2
-        )
+        require_same_order(X, queries, "X and queries")
+        require_same_order(y, queries, "y and queries")
+        X, y = as_features(self, X, y, accept_sparse="csr", dtype=float, y_numeric=True, ensure_min_samples=2)
         l2 = float(as_counts(self.l2, "l2", ndim=0))
-        better, worse = _pairs(y, rows_by_query(np.zeros(len(y)) if queries is None else queries, len(y))[1])
+        _, groups = rows_by_query(np.zeros(len(y)) if queries is None else queries, len(y))
+        better, worse = _pairs(y, groups)
+        X = near_zero_in_groups(X, groups)  # what a query's rows share cancels in every difference
+        T = basis_of(X, l2)
+        XT = X @ T
 
-        X, _ = near_zero(X)  # an offset cancels in every difference
-
-        def objective(w: Floats) -> tuple[float, Floats]:
-            scores = X @ w
+        def objective(v: Floats) -> tuple[float, Floats]:
+            w, scores = T @ v, XT @ v
             margins = scores[better] - scores[worse]
             doubt = expit(-margins)
             pull = np.bincount(better, doubt, len(y)) - np.bincount(worse, doubt, len(y))
-            return log_expit(margins).sum() - l2 / 2 * w @ w, X.T @ pull - l2 * w
+            return log_expit(margins).sum() - l2 / 2 * w @ w, XT.T @ pull - l2 * w @ T
 
         start, tol = np.zeros(X.shape[1]), self.tol * len(better)
-        found = maximize(
-            objective, start, max_iter=self.max_iter, tol=tol, name="pairwise ranking", units=units_of(X, l2)
-        )
-        self.coef_, self.history_, self.converged_ = found.state, found.history_, found.converged_
+        found = maximize(objective, start, max_iter=self.max_iter, tol=tol, name="pairwise ranking")
+        self.coef_, self.history_, self.converged_ = T @ found.state, found.history_, at_maximum(found, l2)
         self.n_pairs_, self.n_iter_ = len(better), len(found.history_)
         return self
 
     def predict(self, X: Any) -> Floats:
         """w · x for each row. Only differences within a query mean anything."""
         check_is_fitted(self)
-        return validate_data(self, X, accept_sparse="csr", reset=False) @ self.coef_
+        return as_features(self, X, accept_sparse="csr", reset=False) @ self.coef_
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

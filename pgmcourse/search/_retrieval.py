@@ -6,10 +6,20 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.preprocessing import normalize
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, as_count_rows, as_counts, as_probabilities
-from ._vocabulary import in_order_of, require_same_words, words_of
+from .._validation import (
+    Floats,
+    as_count_rows,
+    as_counts,
+    as_numbers,
+    as_probabilities,
+    in_order_of,
+    labels_of,
+    require_same_width,
+    same_words,
+)
 
 
 def cosine_scores(documents: Any, queries: Any) -> Floats:
@@ -21,10 +31,12 @@ def cosine_scores(documents: Any, queries: Any) -> Floats:
     >>> cosine_scores([[3, 4], [0, 0], [-1, 0]], [2, 0]).tolist()
     [0.6, 0.0, -1.0]
     """
-    queries = in_order_of(words_of(documents), queries)
+    queries = in_order_of(labels_of(documents), queries, "queries and documents")
+    documents = documents if issparse(documents) else as_numbers(documents, "documents", ndim=2)
+    queries = queries if issparse(queries) else as_numbers(queries, "queries", ndim=(1, 2))
     rows = queries.reshape(-1, queries.shape[-1]) if issparse(queries) else np.atleast_2d(queries)
     asked, offered = normalize(rows), normalize(documents)
-    require_same_words(asked, offered)
+    require_same_width(asked, "queries", offered, "documents")
     scores = asked @ offered.T
     scores = scores.toarray() if issparse(scores) else np.asarray(scores)
     return scores[0] if np.ndim(queries) == 1 else scores
@@ -56,13 +68,17 @@ class BM25(BaseEstimator):
         # In place, since fresh memory costs a large collection more than the arithmetic does.
         counts.data /= np.add(counts.data, half_way, out=half_way)
         counts.data *= (self.idf_ * (k1 + 1))[counts.indices]
-        self.weights_, self._words = counts, words_of(X)
+        self.weights_, self._words = counts, labels_of(X)
         return self
 
     def scores(self, queries: Any) -> Floats:
         """Of shape (queries, documents), or (documents,) for one vector. A repeated word counts each time."""
         check_is_fitted(self)
-        asked = as_count_rows(in_order_of(self._words, queries), "queries", ndim=(1, 2))
-        require_same_words(asked, self.weights_)
+        asked = same_words(queries, self.weights_, self._words)
         scores = (self.weights_ @ asked.T).T.toarray()
         return scores[0] if np.ndim(queries) == 1 else scores
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.positive_only = True
+        return tags

@@ -1,7 +1,8 @@
 """Sums, maxima and draws on one chain of K states.
 
 A path y has the score start[y_1] + Σ_t transitions[y_{t−1}, y_t] + Σ_t evidence[t, y_t], and the probability
-exp(score) / Z. All three are logarithms, and −inf forbids a state or a step.
+exp(score) / Z. All three are logarithms, and −inf forbids a state or a step. pandas objects are matched
+by label, and the states are in the order of the first.
 """
 
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._validation import Floats, Integers, as_integer, require
+from .._validation import Floats, Integers, as_integer, in_order_of, labels_of, require, with_holes
 from ._batch import best_paths, starts_of, sum_scores
 
 
@@ -105,8 +106,12 @@ def sample_paths(
 def _checked(
     log_start: ArrayLike, log_transitions: ArrayLike, log_evidence: ArrayLike
 ) -> tuple[Floats, Floats, Integers]:
+    given = [log_start, log_transitions, log_evidence]
+    states = next((labels for labels in map(labels_of, given) if labels is not None), None)
+    for n, axis in [(1, 0), (1, 1), (2, -1)]:
+        given[n] = in_order_of(states, given[n], "the states of a chain's tables", axis)
     start, log_A, scores = arrays = [
-        np.array(each, float, order="C") for each in (log_start, log_transitions, log_evidence)
+        np.array(with_holes(each, name), order="C") for each, name in zip(given, Chain._fields, strict=True)
     ]
     K = start.size
     if not scores.size:

@@ -5,17 +5,19 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array, hstack, kron
 from scipy.special import log_softmax
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, Integers, as_counts
+from .._validation import Floats, Integers, as_counts, require_same_order
 from ..fitting import maximize
+from ..fitting._lbfgs import at_maximum
 from ..fitting._units import units_of
 from ._batch import count_pairs, first_rows, in_parts, later_rows, starts_of, sum_scores
 from ._chain import Chain
 from ._features import Columns, feature_name, feature_rows
 from ._labeller import Labeller, Sequences, as_labels, as_sequences, codes_of, index_of
+from ._offsets import offset_columns, straightened
 
 # From each label's score at each position, and the transition weights: Σ log p(y | x) and its gradients.
 Likelihood = Callable[[Floats, Floats], tuple[float, Floats, Floats]]
@@ -56,12 +58,20 @@ class _LinearChain(Labeller):
         A feature gets a weight only for the labels that it was seen with, unless `all_pairs` is true. The fit
         is at rest when no entry of the gradient is above `tol` times the number of positions.
         """
+        require_same_order(X, y, "X and y")
         sequences, l2 = as_sequences(X, "X"), float(as_counts(self.l2, "l2", ndim=0))
         labels, columns = as_labels(y, sequences), Columns()
         classes, rows = index_of(labels), feature_rows(sequences, columns, grow=True)
         codes, K = codes_of(labels, classes), len(classes)
         free = np.ones((len(columns), K), bool) if self.all_pairs else _seen_pairs(rows, codes, K)
         n_free, numbers = free.sum(), np.where(free, free.cumsum().reshape(free.shape) - 1, -1)
+        start, tol = np.zeros(n_free + (K + self._EXTRA_ROWS) * K), self.tol * len(codes)
+        units, basis = units_of(rows, l2), None  # the weights are basis @ θ, or else θ itself
+        if len(offset := np.intersect1d(offset_columns(rows), np.flatnonzero(free.all(axis=1)))):
+            rows, basis = _straightened(
+                rows, self._previous(codes, starts_of(sequences), K), free, offset, l2
+            )
+            units[offset] = 1
         parts = [
             _Part(rows[span], numbers, self._likelihood(codes[span], starts, K))
             for span, starts in in_parts(starts_of(sequences), K)
@@ -72,23 +82,23 @@ class _LinearChain(Labeller):
             return theta[:n_free], theta[n_free:].reshape(-1, K)
 
         def objective(theta: Floats) -> tuple[float, Floats]:
-            value, gradient = -l2 / 2 * float(theta @ theta), -l2 * theta
+            weights = theta if basis is None else basis @ theta
+            value, gradient = -l2 / 2 * float(weights @ weights), -l2 * weights
+            gradient = gradient if basis is None else basis.T @ gradient
             for part in parts:
                 value += part.add_gradients(*split(theta), *split(gradient))
             return value, gradient
 
-        start, tol = np.zeros(n_free + (K + self._EXTRA_ROWS) * K), self.tol * len(codes)
-        units = np.ones(len(start))
-        units[:n_free] = units_of(rows, l2).repeat(free.sum(axis=1))
+        units = np.append(units.repeat(free.sum(axis=1)), np.ones(len(start) - n_free))
         found = maximize(
             objective, start, max_iter=self.max_iter, tol=tol, name=type(self).__name__, units=units
         )
         W = np.zeros(free.shape)
-        W[free], U = split(found.state)
+        W[free], U = split(found.state if basis is None else basis @ found.state)
         self.classes_, self._columns, self._W, self._U = classes, columns, W, U
         self.weights_ = pd.DataFrame(W, [feature_name(key) for key in columns], classes, copy=False)
         self.transitions_, self.n_weights_ = self._by_label(U[:K]), len(start)
-        self.history_, self.converged_ = found.history_, found.converged_
+        self.history_, self.converged_ = found.history_, at_maximum(found, l2)
         return self
 
     def explain(self, x: Sequence[Any], position: int) -> pd.DataFrame:
@@ -102,6 +112,21 @@ class _LinearChain(Labeller):
 
     def _likelihood(self, labels: Integers, starts: Integers, K: int) -> Likelihood:
         raise NotImplementedError
+
+    def _previous(self, labels: Integers, starts: Integers, K: int) -> csr_array:
+        """The features whose weights are the rows of U. They are 0 unless training knows the label before."""
+        return csr_array((len(labels), K))
+
+
+def _straightened(
+    rows: csr_array, previous: csr_array, free: np.ndarray, offset: Integers, l2: float
+) -> tuple[csr_array, csr_array]:
+    """The features in coordinates without offsets, and the matrix that turns their weights into ours."""
+    free = np.vstack([free, np.ones((previous.shape[1], free.shape[1]), bool)])
+    others = np.setdiff1d(np.flatnonzero(free.all(axis=1)), offset)  # no weight that is held at 0 may move
+    changed, T = straightened(hstack([rows, previous], format="csr"), offset, others, l2)
+    cells = np.flatnonzero(free)
+    return changed[:, : rows.shape[1]], kron(T, eye_array(free.shape[1]), format="csr")[cells][:, cells]
 
 
 def _seen_pairs(rows: csr_array, labels: Integers, K: int) -> np.ndarray:
@@ -159,18 +184,19 @@ class MEMM(_LinearChain):
         return pd.Series(self._U[-1], self.classes_, copy=True)
 
     def _likelihood(self, labels: Integers, starts: Integers, K: int) -> Likelihood:
-        observed, previous = np.eye(K)[labels], np.roll(labels, 1)
-        previous[first_rows(starts)] = K
-        by_previous = csr_array(
-            (np.ones(len(labels)), (previous, np.arange(len(labels)))), (K + 1, len(labels))
-        )
+        observed, previous = np.eye(K)[labels], self._previous(labels, starts, K)
 
         def likelihood(scores: Floats, U: Floats) -> tuple[float, Floats, Floats]:
-            log_p = log_softmax(scores + U[previous], axis=1)
+            log_p = log_softmax(scores + U[previous.indices], axis=1)
             residuals = observed - np.exp(log_p)
-            return float(np.vdot(observed, log_p)), residuals, by_previous @ residuals
+            return float(np.vdot(observed, log_p)), residuals, previous.T @ residuals
 
         return likelihood
+
+    def _previous(self, labels: Integers, starts: Integers, K: int) -> csr_array:
+        before = np.roll(labels, 1)
+        before[first_rows(starts)] = K
+        return eye_array(K + 1, format="csr")[before]
 
     def _chains(self, sequences: list[Sequence[Any]]) -> Chain:
         """Z_t depends only on y_{t−1}, so −log Z_t joins the evidence of the position before."""

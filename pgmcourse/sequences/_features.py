@@ -5,10 +5,11 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import regex
 from scipy import sparse
 
-from .._validation import require
+from .._validation import is_hole, require, with_holes
 
 Columns = dict[Any, int]
 
@@ -20,8 +21,8 @@ def word_features(words: Sequence[str]) -> list[dict[str, Any]]:
     >>> features["word"], features["shape"], features["last 2"], features["word before"]
     ('il-2', 'A-0', '-2', 'binds')
     """
-    if isinstance(words, str):
-        raise TypeError("words must be a list of words: split the text first")
+    if isinstance(words, str | Mapping) or not all(isinstance(word, str) for word in words):
+        raise TypeError("words must be a list of words, with no hole: split the text first")
     padded = ["(start)", *(word.lower() for word in words), "(end)"]
     return [
         {
@@ -52,13 +53,15 @@ def feature_rows(sequences: list[Sequence[Any]], columns: Columns, grow: bool) -
     else:
         where: list[int] = []
         values: list[float] = []
-        ends = [0]
+        ends, missing = [0], set[Any]()
         for sequence in sequences:
             keys: list[Any] = []  # a whole corpus's keys would keep the garbage collector busy
             for item in sequence:
-                _flatten(item, keys, values)
+                _flatten(item, keys, values, missing)
                 ends.append(len(values))
             where += _column_numbers(keys, columns, grow)
+        if numeric := sorted((name for name in missing if name in columns), key=repr):
+            raise ValueError(f"the numeric feature {numeric[0]!r} is missing at a position. Fill it in")
         rows = _placed(where, np.array(values, float), np.array(ends), len(columns))
     require(np.isfinite(rows.data), rows.data, "a numeric feature", "be finite")
     return rows
@@ -68,7 +71,7 @@ def feature_name(key: Any) -> str:
     return f"{key[0]}={key[1]}" if isinstance(key, tuple) else str(key)
 
 
-def _flatten(item: Any, keys: list[Any], values: list[float]) -> None:
+def _flatten(item: Any, keys: list[Any], values: list[float], missing: set[Any]) -> None:
     """Text becomes the indicator (name, text). A number or truth value is the feature `name` itself."""
     if not isinstance(item, dict):
         item = _as_dict(item)
@@ -76,18 +79,24 @@ def _flatten(item: Any, keys: list[Any], values: list[float]) -> None:
         if isinstance(value, str):
             keys.append((name, value))
             values.append(1.0)
-        elif isinstance(value, int | float | np.bool_ | Real):
+        elif isinstance(value, int | float | np.bool_ | Real) and value == value:
             keys.append(name)
             values.append(float(value))
+        elif is_hole(value):
+            missing.add(name)
         elif isinstance(value, Iterable):
-            _flatten({f"{name}:{inner}": each for inner, each in _as_dict(value).items()}, keys, values)
-        elif value is not None:
+            _flatten(
+                {f"{name}:{inner}": each for inner, each in _as_dict(value).items()}, keys, values, missing
+            )
+        else:
             raise TypeError(f"the feature {name!r} must be text or a number, but is {value!r:.60}")
 
 
 def _as_dict(item: Any) -> Mapping[Any, Any]:
     if isinstance(item, Mapping):
         return item
+    if isinstance(item, pd.Series):
+        return item.to_dict()
     if isinstance(item, str) or not isinstance(item, Iterable):
         raise TypeError(
             f"each position needs a dict of features, but got {item!r:.60}. word_features(words) makes them"
@@ -102,7 +111,9 @@ def _stacked(tables: list[Any], columns: Columns, grow: bool) -> sparse.csr_arra
     """Arrays of shape (T, D), whose features are named by their column numbers."""
     if len(widths := {table.shape[1] for table in tables} | (set() if grow else {len(columns)})) > 1:
         raise ValueError(f"every array of features must have the same width, but got {sorted(widths)}")
-    rows = sparse.csr_array(np.concatenate(tables), dtype=float)
+    if not grow and any(number not in columns for number in range(len(columns))):
+        raise ValueError("the model was fitted to named features, so each position needs a dict of them")
+    rows = sparse.csr_array(with_holes(np.concatenate(tables), "the features"))
     where = _column_numbers(range(rows.shape[1]), columns, grow)
     return rows @ _placed(where, np.ones(len(where)), np.arange(len(where) + 1), len(columns))
 

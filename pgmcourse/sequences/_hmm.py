@@ -10,7 +10,18 @@ import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, as_counts, as_distribution, as_integer, one_or_many, positions_in
+from .._validation import (
+    Floats,
+    Integers,
+    as_counts,
+    as_distribution,
+    as_integer,
+    is_hole,
+    one_or_many,
+    positions_in,
+    require_same_order,
+    require_same_types,
+)
 from ..fitting import fit_best
 from ._batch import ImpossibleSequence, count_pairs, first_rows, log, room_for, starts_of
 from ._baum_welch import Observations, Tables, baum_welch, e_step, random_tables, tables_from
@@ -25,7 +36,7 @@ class HMM(Labeller):
 
     `fit(X, y)` counts. `fit(X)` runs Baum-Welch with `n_states` states, named 0, 1, …. `pseudocount` is added
     to every cell of π, A and B, and a row with no counts at all is uniform. A symbol that the model has never
-    seen is treated as unobserved, so its neighbours decide its label. For other kinds of observation, give
+    seen is labelled as if unobserved, so its neighbours decide. For other kinds of observation, give
     their log-likelihoods to `forward_backward` or `viterbi`.
 
     >>> model = HMM().fit([["the", "can"], ["we", "can"]], [["DET", "NOUN"], ["PRON", "VERB"]])
@@ -74,6 +85,7 @@ class HMM(Labeller):
         `history_` holds log p(X) + pseudocount · Σ log θ after each M step. Counting leaves it empty.
         """
         if y is not None:
+            require_same_order(X, y, "X and y")
             return self._count(as_sequences(X, "X"), y)
         data, states, symbols = self._observe(X, start)
         run = fit_best(
@@ -94,14 +106,14 @@ class HMM(Labeller):
             yield copy.copy(self)._keep(state.tables, states, symbols, history[1:], converged=False)
 
     def log_likelihood(self, X: Sequences) -> float:
-        """Σ log p(x) over the sequences, or −inf if one is impossible. `None` and NaN are summed out.
+        """Σ log p(x) over the sequences, or −inf if one is impossible. A hole is summed out.
 
         An unknown symbol gets the smallest entry of B, so it never raises the result.
         """
         check_is_fitted(self)
         sequences = as_sequences(X, "X")
         items, tables = list(chain.from_iterable(sequences)), self._tables()
-        codes = positions_in(items, self.emissions_.columns)
+        codes = self._codes(items)
         n_unknown = pd.Series([items[t] for t in np.flatnonzero(codes < 0)], dtype=object).count()
         room = room_for(len(codes), len(self.classes_))
         try:
@@ -137,10 +149,6 @@ class HMM(Labeller):
 
     def _observe(self, X: Sequences, start: "HMM | None") -> tuple[Observations, pd.Index, pd.Index]:
         sequences = as_sequences(X, "X")
-        if getattr(X, "shape", ())[1:] == (1,) and len(sequences) > 1:
-            raise ValueError(
-                f"X is a column, so it would be {len(sequences):,} sequences of one. Pass [X.ravel()]"
-            )
         items = list(chain.from_iterable(sequences))
         states, symbols = pd.RangeIndex(as_integer(self.n_states, "n_states", minimum=1)), _symbols_in(items)
         if start is not None:
@@ -174,11 +182,14 @@ class HMM(Labeller):
             self.start_.to_numpy(), np.array(self.transitions_, order="C"), self.emissions_.to_numpy()
         )
 
+    def _codes(self, items: list[Any]) -> Integers:
+        codes = positions_in(items, self.emissions_.columns)
+        strange = [items[t] for t in np.flatnonzero(codes < 0) if not is_hole(items[t])]
+        require_same_types(strange, self.emissions_.columns)
+        return codes
+
     def _chains(self, sequences: list[Sequence[Any]]) -> Chain:
-        (pi, A, B), codes = (
-            self._tables(),
-            positions_in(chain.from_iterable(sequences), self.emissions_.columns),
-        )
+        (pi, A, B), codes = self._tables(), self._codes(list(chain.from_iterable(sequences)))
         return Chain(log(pi), log(A), np.where(codes[:, None] < 0, 0.0, log(B.T[codes])).copy(order="C"))
 
 

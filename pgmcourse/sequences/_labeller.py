@@ -1,6 +1,6 @@
 """What every model of labels can do once it can turn sequences into chains."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain, pairwise
 from typing import Any
 
@@ -9,7 +9,16 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, Integers, labels_in, positions_in, unknown
+from .._validation import (
+    Floats,
+    Integers,
+    labels_in,
+    positions_in,
+    require_no_holes,
+    require_same_order,
+    unknown,
+    unmasked,
+)
 from ._batch import best_paths, first_rows, starts_of
 from ._chain import Chain, forward_backward, sample_paths
 from ._measures import token_accuracy
@@ -58,6 +67,7 @@ class Labeller(BaseEstimator):
 
     def score(self, X: Sequences, y: Sequences) -> float:
         """The share of positions that `predict` labels rightly."""
+        require_same_order(X, y, "X and y")
         return token_accuracy(y, self.predict(X))
 
     def _chains(self, sequences: list[Sequence[Any]]) -> Chain:
@@ -69,9 +79,13 @@ class Labeller(BaseEstimator):
 
 
 def as_sequences(X: Any, name: str) -> list[Sequence[Any]]:
-    sequences = list(X)
+    sequences = [unmasked(each) for each in X]
+    if getattr(X, "shape", ())[1:] == (1,) and len(sequences) > 1:
+        raise ValueError(
+            f"{name} is a column, so it would be {len(sequences):,} sequences of one. Pass [{name}.ravel()]"
+        )
     for each in sequences:
-        if isinstance(each, str | Mapping) or not hasattr(each, "__len__"):
+        if isinstance(each, str | Mapping | Set | pd.DataFrame) or not hasattr(each, "__len__"):
             raise TypeError(
                 f"a sequence in {name} must be a list with an item for each position, but got {each!r:.60}. "
                 "Split text into words first, and write [x] where a list of sequences is needed"
@@ -87,6 +101,7 @@ def as_labels(y: Any, sequences: list[Sequence[Any]]) -> list[Any]:
     for n, (items, own) in enumerate(zip(sequences, labels, strict=True)):
         if len(items) != len(own):
             raise ValueError(f"sequence {n} has {len(items):,} positions, but {len(own):,} labels")
+    require_no_holes(chain.from_iterable(labels), "y")
     return list(chain.from_iterable(labels))
 
 

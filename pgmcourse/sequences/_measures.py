@@ -1,7 +1,9 @@
 """How good a labelling is: by position, by whole sequence, and by the spans that it marks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple
+
+from .._validation import require_no_holes, require_same_order, unmasked
 
 Labellings = Iterable[Sequence[Any]]
 
@@ -75,8 +77,9 @@ def span_scores(truth: Labellings, predicted: Labellings) -> SpanScores:
 
 
 def _pairs(truth: Labellings, predicted: Labellings) -> list[tuple[list[Any], list[Any]]]:
-    ours, theirs = list(truth), list(predicted)
-    if any(isinstance(each, str) for each in ours + theirs):
+    require_same_order(truth, predicted, "truth and predicted")
+    ours, theirs = ([unmasked(each) for each in side] for side in (truth, predicted))
+    if any(isinstance(each, str | Mapping | Set) for each in ours + theirs):
         raise TypeError("truth and predicted must each hold a list of labels for every sequence, not text")
     if len(ours) != len(theirs):
         raise ValueError(f"truth has {len(ours):,} sequences, but predicted has {len(theirs):,}")
@@ -84,6 +87,7 @@ def _pairs(truth: Labellings, predicted: Labellings) -> list[tuple[list[Any], li
     for n, (a, b) in enumerate(pairs):
         if len(a) != len(b):
             raise ValueError(f"sequence {n} has {len(a):,} true labels, but {len(b):,} predicted ones")
+    require_no_holes((label for a, b in pairs for label in a + b), "truth or predicted")
     if not any(a for a, _ in pairs):
         raise ValueError("truth has no labels")
     return [pair for pair in pairs if pair[0]]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
+from .._validation import is_hole, require_same_order
 from ._labeller import Sequences, as_labels, as_sequences
 
 
@@ -17,7 +18,7 @@ def with_stand_ins(X: Iterable[Sequence[str]], training: Iterable[Sequence[str]]
     counts = Counter(chain.from_iterable(as_sequences(training, "training")))
 
     def stand_in(word: str) -> str:
-        if counts[word] > 1:
+        if is_hole(word) or counts[word] > 1:
             return word
         if word[:1].isupper():
             return "(capital)"
@@ -32,11 +33,13 @@ def commonest_labels(X: Sequences, y: Sequences, X_new: Sequences) -> list[list[
     >>> commonest_labels([["in", "Oslo", "now"]], [["O", "B-CITY", "O"]], [["Oslo", "sleeps"]])
     [['B-CITY', 'O']]
     """
+    require_same_order(X, y, "X and y")
     sentences = as_sequences(X, "X")
     if not (labels := as_labels(y, sentences)):
         raise ValueError("X has no sequence with anything in it")
     best: dict[Any, Any] = {}
     for (word, label), _ in Counter(zip(chain.from_iterable(sentences), labels, strict=True)).most_common():
-        best.setdefault(word, label)
+        if not is_hole(word):
+            best.setdefault(word, label)
     [(usual, _)] = Counter(labels).most_common(1)
     return [[best.get(word, usual) for word in sentence] for sentence in as_sequences(X_new, "X_new")]

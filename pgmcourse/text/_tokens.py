@@ -3,7 +3,7 @@
 import functools
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import pandas as pd
 import regex
@@ -55,7 +55,7 @@ def count_words(texts: str | Iterable[str], vocabulary: Iterable[str] | None = N
     >>> count_words("To be, or not to be", vocabulary=["to", "question"]).to_dict()
     {'to': 2, 'question': 0}
     """
-    if isinstance(texts, pd.DataFrame):
+    if isinstance(texts, Mapping | pd.DataFrame):
         raise TypeError("texts must be strings, but got a whole table: pass its column of text")
     if isinstance(vocabulary, str):
         raise TypeError("vocabulary must be a list of words, but got one string")

@@ -12,9 +12,9 @@ from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+from sklearn.utils.validation import check_is_fitted, check_non_negative
 
-from .._validation import as_count_rows, as_integer, as_probabilities
+from .._validation import as_count_rows, as_features, as_integer, as_probabilities
 from ._tokens import tokenize
 
 
@@ -98,7 +98,7 @@ class BagOfWords(TransformerMixin, BaseEstimator):
         return dict(barred)
 
     def _count(self, texts: Iterable[str], column_of: Mapping[str, int], grow: bool) -> csr_array:
-        if isinstance(texts, str | pd.DataFrame):
+        if isinstance(texts, str | Mapping | pd.DataFrame):
             raise TypeError("texts must be a list or a column of strings; for a single text, pass [text]")
         columns, row_starts = array("i"), array("i", [0])
         for text in texts:
@@ -176,7 +176,7 @@ class TfIdf(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return normalize(weights, copy=False)
 
     def _checked(self, X: Any, reset: bool) -> csr_array:
-        X = validate_data(self, X, accept_sparse="csr", reset=reset)
+        X = as_features(self, X, accept_sparse="csr", reset=reset)
         check_non_negative(X, "TfIdf")
         return as_count_rows(X, "X")
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import Floats, as_count_rows, as_integer, as_numbers
+from .._validation import Floats, as_count_rows, as_integer, as_numbers, in_order_of, labels_of
 from ._model import heaviest
 
 
@@ -17,6 +17,7 @@ def coherence(topics: Any, X: Any, n_words: int = 10) -> Floats:
     >>> coherence([[3, 2, 0], [3, 0, 2]], [[1, 4, 0], [0, 0, 1]], n_words=2).tolist()
     [1.0, -1.0]
     """
+    X = in_order_of(labels_of(topics), X, "topics and X")
     weights, present = as_numbers(topics, "topics", ndim=2), as_count_rows(X, "X").sign().tocsc()
     if weights.shape[1] != present.shape[1] or present.shape[1] < 2:
         raise ValueError(f"X counts {present.shape[1]:,} words and topics has {weights.shape[1]:,}")

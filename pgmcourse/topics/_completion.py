@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from .._validation import as_count_rows, require
+from .._validation import as_count_rows, in_order_of, labels_of, require, require_same_order
 from ._shares import as_distributions, counts_and_topics, mixed
 
 _MAX_TOKENS = 200_000_000
@@ -39,6 +39,8 @@ def completion_perplexity(hidden: Any, shares: Any, topics: Any) -> float:
     >>> round(completion_perplexity([[2, 0, 1]], [[1]], [[1 / 3, 1 / 3, 1 / 3]]), 9)
     3.0
     """
+    require_same_order(hidden, shares, "hidden and shares")
+    shares = in_order_of(labels_of(topics, 0), shares, "the columns of shares and the rows of topics")
     (counts, phi), theta = counts_and_topics(hidden, topics), as_distributions(shares, "shares")
     if theta.shape != (counts.shape[0], len(phi)):
         raise ValueError(f"shares has shape {theta.shape}, but needs shape {(counts.shape[0], len(phi))}")

@@ -71,8 +71,15 @@ class DictionaryLearning(TopicModel):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Improve the codes and the atoms in turn."""
-        states = self._descend(self._counts(X, reset=True))
-        run = fit(states, max_iter=self.max_iter, tol=self.tol, name="dictionary learning")
+        weights = self._counts(X, reset=True)
+        tiny = 1e-6 * float(weights.data @ weights.data)  # for the loss, which has the unit of X squared
+        run = fit(
+            self._descend(weights),
+            max_iter=self.max_iter,
+            tol=self.tol,
+            name="dictionary learning",
+            scale=lambda objective: max(-objective, tiny),
+        )
         if not run.state.codes.any():
             raise ValueError(f"l1={self.l1} is so large that every code is 0")
         self.components_ = run.state.atoms

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import softmax, xlogy
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, as_counts, as_numbers, as_positive
+from .._validation import Floats, as_counts, as_numbers, as_positive, require_same_order, unmasked
 from ..fitting import fit
 from ..probability._tables import normalize_rows
 from ._completion import completion_perplexity, split_documents
@@ -67,6 +67,7 @@ class DynamicTopics(ProbabilisticTopicModel):
 
     def fit(self, X: Any, times: Any) -> Self:
         """Learn the topics of every period."""
+        require_same_order(X, times, "X and times")
         counts = self._counts(X, reset=True)
         times_seen, dated, periods = self._dated(counts, times)
         states = self._em(dated, self._static_start(counts), self._walk(counts, times_seen))
@@ -87,10 +88,13 @@ class DynamicTopics(ProbabilisticTopicModel):
     def top_words(self, words: Any, n_words: int = 10, time: Any = None) -> pd.DataFrame:
         """Each topic's heaviest words, at one time or over all."""
         check_is_fitted(self)
-        return top_words(self.components_ if time is None else self.topics_at(time), words, n_words)
+        return top_words(
+            self._labelled(self.components_ if time is None else self.topics_at(time)), words, n_words
+        )
 
     def transform(self, X: Any, times: Any = None) -> Floats:
         """The topic shares of any documents, under the topics of their `times`."""
+        require_same_order(X, times, "X and times")
         return fold_in(*self._with_topics(self._counts(X), times), self.alpha)
 
     def fit_transform(self, X: Any, times: Any) -> Floats:
@@ -99,6 +103,7 @@ class DynamicTopics(ProbabilisticTopicModel):
 
     def perplexity(self, X: Any, times: Any = None) -> float:
         """Held-out perplexity by document completion, under the topics of the documents' `times`."""
+        require_same_order(X, times, "X and times")
         (seen, topics), (hidden, _) = (
             self._with_topics(half, times) for half in split_documents(self._counts(X))
         )
@@ -178,7 +183,7 @@ def _side_by_side(topics: Floats) -> Floats:
 def _as_time(times: Any) -> Floats:
     if times is None:
         raise ValueError("times is needed: a number or a date for each document")
-    column = pd.Series(list(times))
+    column = pd.Series(list(unmasked(times)))
     if column.isna().any():
         raise ValueError(f"document {column.isna().argmax()} has no time. Drop the documents that have none")
     kind = pd.api.types.infer_dtype(column)

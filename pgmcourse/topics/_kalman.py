@@ -3,9 +3,19 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from .._validation import Floats, as_counts, as_numbers, as_positive, require, with_holes
+from .._validation import (
+    Floats,
+    as_counts,
+    as_numbers,
+    as_positive,
+    in_order_of,
+    labels_of,
+    require,
+    with_holes,
+)
 
 _VAGUE = 1e12  # the default prior's variance, in units of the data's own scale
 
@@ -88,6 +98,9 @@ def _checked(
     mean: ArrayLike,
     variance: float | None,
 ) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+    noise, times = (in_order_of(labels_of(y, 0), each, "y, noise and times", 0) for each in (noise, times))
+    if isinstance(y, pd.DataFrame):
+        noise, mean = (in_order_of(y.columns, each, "y, noise and mean") for each in (noise, mean))
     unseen = np.isnan(y := np.atleast_1d(with_holes(y, "y")))
     y, noise = as_numbers(np.where(unseen, 0, y), "y"), as_positive(noise, "noise")
     mean, times = as_numbers(mean, "mean"), as_numbers(np.arange(len(y)) if times is None else times, "times")

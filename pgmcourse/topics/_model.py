@@ -1,6 +1,7 @@
 """The interface that every topic model has."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,9 +10,9 @@ import pandas as pd
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
+from sklearn.utils.validation import check_is_fitted, check_non_negative
 
-from .._validation import Floats, as_count_rows, as_integer, as_numbers
+from .._validation import Floats, as_count_rows, as_features, as_integer, as_numbers, is_hole, labels_of
 from ..fitting import Fit
 from ..probability._tables import normalize_rows
 from ._completion import completion_perplexity, split_documents
@@ -23,6 +24,12 @@ def top_words(topics: Any, words: Sequence[str], n_words: int = 10) -> pd.DataFr
     >>> top_words([[0.2, 0.7, 0.1]], ["sea", "ship", "tax"], 2).to_numpy().tolist()
     [['ship', 'sea']]
     """
+    if isinstance(words, str | Mapping) or not all(
+        isinstance(word, Hashable) and not is_hole(word) for word in words
+    ):
+        raise TypeError("words must list the word of each column, like a bag's get_feature_names_out()")
+    if (labels := labels_of(topics)) is not None and Counter(labels) == Counter(words):
+        words = labels.tolist()
     weights = as_numbers(topics, "topics", ndim=2)
     if len(words) != weights.shape[1]:
         raise ValueError(f"words has {len(words):,} entries, but the topics have {weights.shape[1]:,} words")
@@ -72,13 +79,16 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def top_words(self, words: Sequence[str], n_words: int = 10) -> pd.DataFrame:
         """Each topic's heaviest words. `words` names the columns, like a bag's `get_feature_names_out()`."""
         check_is_fitted(self)
-        return top_words(self.components_, words, n_words)
+        return top_words(self._labelled(self.components_), words, n_words)
+
+    def _labelled(self, topics: Floats) -> pd.DataFrame:
+        return pd.DataFrame(topics, columns=getattr(self, "feature_names_in_", None))
 
     def _counts(self, X: Any, reset: bool = False) -> csr_array:
         if not reset:
             check_is_fitted(self)
         as_integer(self.n_components, "n_components", minimum=1)
-        X = validate_data(self, X, accept_sparse="csr", dtype=float, reset=reset)
+        X = as_features(self, X, accept_sparse="csr", dtype=float, reset=reset)
         check_non_negative(X, type(self).__name__)
         counts = as_count_rows(X, "X")
         if reset and not counts.nnz:

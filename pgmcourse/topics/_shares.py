@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from .._validation import Floats, as_count_rows, as_counts
+from .._validation import Floats, as_count_rows, as_counts, in_order_of, labels_of
 from ..probability._tables import normalize_rows
 
 _FOLD_IN_TOL, _FOLD_IN_STEPS = 1e-4, 200
@@ -53,6 +53,7 @@ def settled(
 
 
 def counts_and_topics(X: Any, topics: Any) -> tuple[csr_array, Floats]:
+    topics = in_order_of(labels_of(X), topics, "topics and X")
     counts, phi = as_count_rows(X, "X"), as_distributions(topics, "topics")
     if phi.shape[1] != counts.shape[1]:
         raise ValueError(f"X counts {counts.shape[1]:,} words, but topics has {phi.shape[1]:,}")

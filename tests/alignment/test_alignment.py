@@ -85,7 +85,9 @@ def test_unknown_words_are_left_unaligned_and_search_agrees_with_the_model():
     assert model.align([], ["A"]) == model.align(["a"], []) == set()
     sources, query = [["a", "b", "a"], ["c", "?"], []], ["A", "A", "B"]
     expected = [model.log_probability(source, query) for source in sources]
-    np.testing.assert_allclose(model.search(sources, [[*query, "!"]], background=0), [expected])
+    np.testing.assert_allclose(model.search(sources, [query], background=0), [expected])
+    known, with_unknown = model.search(sources, [query, [*query, "!"]])
+    assert np.ptp(with_unknown - known) < 1e-12
 
 
 @pytest.mark.parametrize(

@@ -44,10 +44,11 @@ def test_a_repeated_word_counts_each_time():
     assert_allclose(twice, 2 * once)
 
 
-def test_a_word_that_no_document_has_is_left_out():
+def test_a_word_that_no_document_has_costs_every_document_the_same():
     scores = query_log_likelihood(DOCUMENTS, [[1, 0, 0, 0], [1, 0, 0, 5], [0, 0, 0, 1], [0, 0, 0, 0]], 8)
-    assert_array_equal(scores[0], scores[1])
-    assert not scores[2:].any()
+    assert_allclose(scores[1], scores[0] + 5 * scores[2])
+    assert np.ptp(scores[2]) == 0
+    assert not scores[3].any()
 
 
 def test_an_empty_document_is_scored_by_the_prior():
@@ -93,7 +94,7 @@ def test_a_large_collection_stays_sparse():
         ({"documents": sparse.csr_array((3, 2))}, "documents are all empty"),
         ({"queries": ["war", "peace"]}, "queries must be numbers"),
         ({"queries": [1, -1]}, "queries must not be negative"),
-        ({"queries": [1, 0, 0]}, "queries counts 3 words, but documents counts 2"),
+        ({"queries": [1, 0, 0]}, "queries has 3 columns, but documents has 2"),
         ({"strength": 0}, "strength must be positive"),
         ({"strength": [1, 2]}, "strength must be a single number"),
     ],

@@ -118,7 +118,7 @@ def test_extremes_stay_finite(kind):
     [
         (lambda: CRF().fit([["can", "go"]], [["A", "B"]]), "word_features"),
         (lambda: CRF().fit([{"word": "can"}], ["A"]), r"write \[x\]"),
-        (lambda: CRF().fit([[{"a": np.nan}]], [["A"]]), "be finite"),
+        (lambda: CRF().fit([[{"a": np.inf}]], [["A"]]), "be finite"),
         (lambda: CRF().fit([[{"a": object()}]], [["A"]]), "'a' must be text or a number"),
         (lambda: CRF().fit(X, Y).predict([np.ones((2, 3))]), "same width"),
         (lambda: CRF().fit(X, Y).log_probability(X[1], ["Z"]), "unknown label"),

@@ -124,7 +124,7 @@ def test_tables_are_matched_by_label():
         (lambda: HMM().fit(["the can"], [["A", "B"]]), "Split text into words"),
         (lambda: HMM().fit([["a"]], [["A", "B"]]), "sequence 0 has 1 positions, but 2 labels"),
         (lambda: HMM().fit([["a"]], [["A"], ["B"]]), "y has 2"),
-        (lambda: HMM().fit([["a", "b"]], [["A", None]]), "unknown label: None"),
+        (lambda: HMM().fit([["a", "b"]], [["A", None]]), "y has a missing label"),
         (lambda: HMM().fit([[]]), "no sequence with anything"),
         (lambda: HMM(pseudocount=-1).fit([["a"]]), "pseudocount"),
         (lambda: HMM.from_tables(PI, A.T, B), "each row of transitions must sum to 1"),
