@@ -17,6 +17,7 @@ collect_ignore = [] if sys.platform == "linux" else ["pgmcourse/course/_running/
 SHARED_OUT = (
     "tests/browser/test_jupyterlab.py",
     "tests/notebooks/test_marks.py",
+    "tests/released/test_programs.py",
     "tests/released/test_stored_work.py",
 )
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from myst_parser.mdit_to_docutils.base import default_slugify
 
 from pgmcourse.course._content import checkout
-from scripts.pin_names import public_modules
+from scripts.pin_programs import subpackages
 
 _COPIED = ("lectures/*.ipynb", "exercises/*.ipynb", "docs/*.*", "hub/*.py", "LICENSE", "CHANGELOG.md")
 
@@ -21,7 +21,7 @@ def write_pages(folder: Path) -> None:
         shutil.copy(source, copy)
         if copy.suffix == ".md" or copy.name.startswith("00_"):
             _write(copy, _for_sphinx(copy.read_text(encoding="utf-8")))
-    for module in public_modules():
+    for module in subpackages():
         _write(folder / "library" / f"{module}.rst", _reference(module))
     readme = (root / "README.md").read_text(encoding="utf-8")
     _write(folder / "index.md", _for_sphinx(readme) + _contents(root, readme))
@@ -50,7 +50,7 @@ def _contents(root: Path, readme: str) -> str:
         "Lectures": numbered("lectures"),
         "Exercises": numbered("exercises"),
         "Manual": [f"{title} <{page}>" for title, page in [*manual, ("Changes", "CHANGELOG")]],
-        "Library": [f"{name.partition('.')[2]} <library/{name}>" for name in public_modules()],
+        "Library": [f"{name.partition('.')[2]} <library/{name}>" for name in subpackages()],
     }
     return "".join(
         "\n".join(["", "```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```", ""])

@@ -28,7 +28,8 @@ def test_every_set_has_a_frozen_answer():
 def test_an_answered_set_keeps_its_full_marks(answered, launcher, tmp_path):
     (tmp_path / answered.name).write_bytes(answered.read_bytes())
     [result] = results_of(tmp_path, launcher)
-    assert (result.exercise, result.notes, result.score) == (answered.stem, [], result.max_score)
+    assert (result.exercise, result.notes, result.score) == (answered.stem, [], 20)
+    assert result.max_score == 20
 
 
 @pytest.mark.parametrize("frozen", WORKSPACES, ids=lambda path: path.stem)
