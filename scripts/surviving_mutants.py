@@ -2,18 +2,15 @@
 
 uv run python -m scripts.surviving_mutants 07 08
 
-A task has two solutions: the key in its set's module, and the answer in its notebook. Both are mutated, with
-the functions that they use. A survivor is either right as well, or shows that the task's inputs are too weak.
+A solution is mutated with the functions that it uses. A survivor is either right as well, or shows that the
+task's inputs are too weak.
 """
 
 import ast
 import contextlib
-import inspect
-import json
 import sys
 import warnings
 from collections.abc import Iterator
-from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple
 
@@ -25,7 +22,6 @@ from pgmcourse.checks._task import Task
 from pgmcourse.checks._verdict import Key, is_right
 from scripts.mutations import mutants_of
 
-SOLUTIONS = Path(__file__).parents[1] / "solutions"
 SPARE_BYTES = 300_000_000
 
 
@@ -35,47 +31,15 @@ class Mutant(NamedTuple):
     code: CodeType  # to put in place of the function's own
 
 
-class Solutions:
-    """The functions of one module or notebook, as syntax and as objects."""
-
-    def __init__(self, statements: list[ast.stmt], namespace: dict[str, Any]) -> None:
-        # Every mistake is called `_`, and so are unused variables.
-        self._defined = {s.name: s for s in statements if isinstance(s, ast.FunctionDef) and s.name != "_"}
-        self._namespace = namespace
-
-    def function(self, name: str) -> Any:
-        found = self._namespace[name]
-        return found.solution if isinstance(found, Task) else found
-
-    def mutants(self, name: str) -> Iterator[Mutant]:
-        """Those of one function, and of every function here that it uses, directly or not."""
-        names = [name]
-        for name in names:
-            used = [node.id for node in ast.walk(self._bare(name)) if isinstance(node, ast.Name)]
-            names += [each for each in dict.fromkeys(used) if each in self._defined and each not in names]
-            for change, mutant in mutants_of(self._bare(name)):
+def mutants_in(task: Task, namespace: dict[str, Any]) -> Iterator[Mutant]:
+    for function in ast.parse(task.notebook.source(task.name)).body:
+        if isinstance(function, ast.FunctionDef):
+            function.decorator_list = []
+            for change, mutant in mutants_of(function):
                 with contextlib.suppress(SyntaxError):
                     constants = compile(ast.Module([mutant], []), "<mutant>", "exec").co_consts
-                    [code] = [each for each in constants if getattr(each, "co_name", "") == name]
-                    yield Mutant(f"{name}: {change}", self.function(name), code)
-
-    def _bare(self, name: str) -> ast.FunctionDef:
-        self._defined[name].decorator_list = []
-        return self._defined[name]
-
-
-def solutions_of(set_name: str) -> dict[str, Solutions]:
-    module = sys.modules[tasks_of(set_name)[0].solution.__module__]
-    cells = json.loads((SOLUTIONS / f"{set_name}.ipynb").read_text(encoding="utf-8"))["cells"]
-    code = [ast.parse("".join(cell["source"])) for cell in cells if cell["cell_type"] == "code"]
-    kinds = ast.Import | ast.ImportFrom | ast.FunctionDef
-    definitions: list[ast.stmt] = [line for cell in code for line in cell.body if isinstance(line, kinds)]
-    namespace: dict[str, Any] = {}
-    exec(compile(ast.Module(definitions, []), set_name, "exec"), namespace)
-    return {
-        "key": Solutions(ast.parse(inspect.getsource(module)).body, vars(module)),
-        "notebook": Solutions(definitions, namespace),
-    }
+                    [code] = [each for each in constants if getattr(each, "co_name", "") == function.name]
+                    yield Mutant(f"{function.name}: {change}", namespace[function.name], code)
 
 
 class _Looping(BaseException):
@@ -103,7 +67,7 @@ class Trial:
             except (Exception, _Looping):
                 return False
             finally:
-                mutant.function.__code__ = original  # before judging, since `accept` may use it too
+                mutant.function.__code__ = original
             if not is_right(self._key.task, case, self._expected[i], got):
                 return False
         return True
@@ -144,15 +108,14 @@ def _memory_limit() -> Iterator[None]:
 
 def try_mutants(set_name: str) -> dict[str, bool]:
     """For each mutant of a set, whether the self-check calls it right."""
-    passed, sources = {}, solutions_of(set_name)
+    passed = {}
     with warnings.catch_warnings(action="ignore"):
         for task in tasks_of(set_name):
-            key = Key(task, task.cases())
-            for origin, solutions in sources.items():
-                trial = Trial(key, solutions.function(task.name))
-                with _memory_limit():
-                    for mutant in solutions.mutants(task.name):
-                        passed[f"{task.id} {origin} {mutant.change}"] = trial.is_passed_by(mutant)
+            solution = task.notebook.load(task.name)  # a copy of its own, so that the judge's stays right
+            trial = Trial(Key(task, task.cases()), solution)
+            with _memory_limit():
+                for mutant in mutants_in(task, solution.__globals__):
+                    passed[f"{task.id} {mutant.change}"] = trial.is_passed_by(mutant)
     return passed
 
 

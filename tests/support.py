@@ -3,9 +3,13 @@
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
+
+from pgmcourse.checks import task
+from pgmcourse.checks._catalogue import tasks_of
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = sorted(ROOT.glob("lectures/*.ipynb"))
@@ -24,6 +28,17 @@ def each(paths, *, after_first=()):
         for position, path in enumerate(paths)
     ]
     return pytest.mark.parametrize("path", cases)
+
+
+def tasks_in(set_name):
+    return SimpleNamespace(**{each.name: each for each in tasks_of(set_name)})
+
+
+def made_up_task(solution, points=1, hints=(), mistakes=(), **settings):
+    """A task that belongs to no notebook."""
+    made = task(hints=hints, mistakes=dict(mistakes), **settings)
+    made.id, made.points, made.solution = f"00.{solution.__name__}", points, solution
+    return made
 
 
 def read(path):

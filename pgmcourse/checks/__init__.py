@@ -1,5 +1,22 @@
-"""Feedback on the exercises: `check` marks an answer, `hint` helps towards one, `show_total` adds them up."""
+"""Feedback on the exercises: `check` marks an answer, `hint` helps towards one, `show_total` adds them up.
 
+The other names are for writing a set. See docs/authoring.md.
+"""
+
+from ._compare import same
+from ._notebook import notebook_beside
 from ._self_check import CheckFailed, check, hint, show_total
+from ._task import Case, edit, task, then
 
-__all__ = ["CheckFailed", "check", "hint", "show_total"]
+__all__ = [
+    "Case",
+    "CheckFailed",
+    "check",
+    "edit",
+    "hint",
+    "notebook_beside",
+    "same",
+    "show_total",
+    "task",
+    "then",
+]

@@ -1,20 +1,42 @@
-"""Find exercise sets and tasks. A set is registered by having a module in `_sets`."""
+"""Find exercise sets and tasks. A set is a pair of files in `solutions/`: `NN_name.ipynb` and `NN_name.py`."""
 
-import importlib
-import pkgutil
+import importlib.util
+from functools import cache
+from pathlib import Path
 
-from . import _sets
+from .._locations import content_root
+from ._notebook import SET_MODULES, solutions_notebook
 from ._task import Task
+
+
+def set_files() -> list[Path]:
+    return sorted((content_root() / "solutions").glob("[0-9][0-9]_*.py"))
 
 
 def set_names() -> list[str]:
     """The `NN_name` of every exercise set, in order."""
-    return sorted(module.name.removeprefix("_") for module in pkgutil.iter_modules(_sets.__path__))
+    return [path.stem for path in set_files()]
 
 
 def tasks_of(set_name: str) -> list[Task]:
-    module = importlib.import_module(f"{_sets.__name__}._{set_name}")
-    return [value for value in vars(module).values() if isinstance(value, Task)]
+    return load_set(content_root() / "solutions" / f"{set_name}.py")
+
+
+@cache
+def load_set(path: Path) -> list[Task]:
+    """The tasks of one set, in the order of its notebook."""
+    notebook = solutions_notebook(path.with_suffix(".ipynb"))
+    spec = importlib.util.spec_from_file_location(f"{SET_MODULES}.{path.stem}", path)
+    assert spec and spec.loader
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    tasks = {f"{path.stem[:2]}.{name}": task for name, task in vars(module).items() if isinstance(task, Task)}
+    if unpaired := sorted(tasks.keys() ^ notebook.points.keys()):
+        raise ValueError(
+            f"{unpaired[0]} needs both a task in {path} and a check cell in the notebook beside it"
+        )
+    for task_id, task in tasks.items():
+        task.id, task.points, task.notebook = task_id, notebook.points[task_id], notebook
+    return [tasks[task_id] for task_id in notebook.points]
 
 
 def find_task(task_id: str) -> Task:

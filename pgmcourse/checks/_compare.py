@@ -8,8 +8,12 @@ import numpy as np
 import pandas as pd
 
 
-def same(expected: Any, got: Any, rtol: float, atol: float) -> bool:
-    """Floats agree within the tolerances, and integers exactly. A list serves for an array, tuple or set."""
+def same(expected: Any, got: Any, rtol: float = 1e-6, atol: float = 1e-9) -> bool:
+    """Floats agree within the tolerances, and integers exactly. A list serves for an array, tuple or set.
+
+    >>> same(np.array([0.5, 2.0]), (0.5000001, 2)), same([1, 2], [[1, 2]])
+    (True, False)
+    """
     if isinstance(expected := as_dict(expected), dict):
         got = as_dict(got)
         return (

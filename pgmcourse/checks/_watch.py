@@ -9,7 +9,8 @@ from functools import cache
 from types import CodeType, FrameType
 from typing import Any
 
-_SOLUTIONS = f"{__package__}._sets"
+from ._notebook import SET_MODULES
+
 _MONITORING: Any = getattr(sys, "monitoring", None)
 _SPARE_TOOLS = (3, 4)  # the ids that are not set aside for debuggers, coverage and the like
 
@@ -42,7 +43,7 @@ def watching(giveaways: Sequence[str], borrowed: list[str]) -> contextlib.Abstra
         if name := watched.get(id(frame.f_code)):
             if _is_for_a_bystander(frame):
                 return True
-        elif str(frame.f_globals.get("__name__")).startswith(_SOLUTIONS):
+        elif str(frame.f_globals.get("__name__")).startswith(SET_MODULES):
             name = "the course's own solution"
         if name:
             borrowed.append(name)

@@ -1,17 +1,10 @@
-"""Where the course's own notebooks are, in a wheel or in a checkout."""
+"""Find the course's own notebooks."""
 
 from collections.abc import Callable
 from pathlib import Path
 
+from .._locations import content_root
 from ._errors import CourseError
-
-_PACKAGE = Path(__file__).resolve().parent.parent
-
-
-def content_root() -> Path:
-    """The folder that holds `lectures/` and `exercises/`."""
-    bundled = _PACKAGE / "_content"
-    return bundled if bundled.is_dir() else _PACKAGE.parent
 
 
 def notebooks_in(folder: Path) -> list[Path]:
@@ -39,7 +32,7 @@ def find_lecture(wanted: str, root: Callable[[], Path] = content_root) -> Path:
 
 def checkout() -> Path:
     """The source tree that the authors' commands work on: the one that we are in, or were run from."""
-    for folder in (Path.cwd(), *Path.cwd().parents, _PACKAGE.parent):
-        if (folder / "solutions").is_dir() and (folder / "lectures").is_dir():
+    for folder in (Path.cwd(), *Path.cwd().parents, content_root()):
+        if folder.name != "_content" and (folder / "solutions").is_dir() and (folder / "lectures").is_dir():
             return folder
     raise CourseError("found no folder with lectures/ and solutions/: run this in the course's repository")

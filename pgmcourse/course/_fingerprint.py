@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .._locations import content_root
 from ._files import NotANotebook, read_notebook_json
 
 # Jupyter and other editors write these by themselves, or to remember what is folded.
@@ -52,6 +53,7 @@ def grader_version() -> str:
     here = Path(__file__).resolve().parent
     folders = (here.parent / "checks", here / "_grading", here / "_running")
     paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
+    paths += sorted((content_root() / "solutions").glob("[0-9][0-9]_*.*"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 

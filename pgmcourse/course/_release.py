@@ -1,7 +1,11 @@
-"""Generate `exercises/` from `solutions/` with nbgrader's preprocessors."""
+"""Generate `exercises/` from `solutions/`, with nbgrader's metadata and its preprocessors."""
 
 from pathlib import Path
 
+from nbformat import NotebookNode, from_dict
+
+from ..checks._catalogue import load_set
+from ..checks._notebook import CHECK_CALL
 from ._content import notebooks_in
 from ._errors import CourseError, require_teach_extra
 from ._files import notebook_bytes, read_notebook
@@ -18,12 +22,15 @@ _STEPS = (
 
 
 def pending_exercises(root: Path) -> dict[Path, bytes]:
-    """Each file of `exercises/` that is missing or out of step, and what it should hold."""
+    """Each file that is missing or out of step, and what it should hold."""
     solutions = notebooks_in(root / "solutions")
     for exercise in notebooks_in(root / "exercises"):
         if root / "solutions" / exercise.name not in solutions:
             raise CourseError(f"{exercise} has no solution of the same name: add one, or delete the exercise")
     wanted = {root / "exercises" / path.name: exercise_from(path) for path in solutions}
+    for path in solutions:
+        if (marked := _with_marks(path)) != read_notebook(path):
+            wanted[path] = notebook_bytes(marked)
     return {path: text for path, text in wanted.items() if not path.exists() or path.read_bytes() != text}
 
 
@@ -31,7 +38,7 @@ def exercise_from(solution: Path) -> bytes:
     require_teach_extra("release", "nbgrader")
     from nbgrader import preprocessors
 
-    notebook = read_notebook(solution)
+    notebook = _with_marks(solution)
     try:
         for step in _STEPS:
             notebook, _ = getattr(preprocessors, step)().preprocess(notebook, {})
@@ -46,3 +53,36 @@ def exercise_from(solution: Path) -> bytes:
         elif answered and cell.cell_type == "code":
             cell.metadata.tags = sorted({*cell.metadata.get("tags", []), "raises-exception"})
     return notebook_bytes(notebook)
+
+
+def _with_marks(solution: Path) -> NotebookNode:
+    """The notebook, with the metadata by which nbgrader knows each task's answer, check and points."""
+    notebook = read_notebook(solution)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    checks = {call[1]: cell for cell in code if (call := CHECK_CALL.search(cell.source))}
+    if not checks:
+        return notebook
+    try:
+        tasks = load_set(solution.with_suffix(".py"))
+        for task in tasks:
+            _ = task.solution, task.mistakes  # so that an edit which no longer fits is found now
+    except FileNotFoundError as error:
+        raise CourseError(f"{solution} needs its tasks beside it, in {error.filename}") from None
+    except (SyntaxError, ValueError) as error:
+        raise CourseError(str(error)) from None
+    for task in tasks:
+        answer = next(cell for cell in code if f"def {task.name}(" in cell.source)
+        _mark(answer, grade_id=task.name, solution=True, grade=False, locked=False)
+        _mark(
+            checks[task.id],
+            grade_id=f"check_{task.name}",
+            solution=False,
+            grade=True,
+            locked=True,
+            points=task.points,
+        )
+    return notebook
+
+
+def _mark(cell: NotebookNode, **marks: object) -> None:
+    cell.metadata.nbgrader = from_dict({"schema_version": 3} | cell.metadata.get("nbgrader", {}) | marks)

@@ -5,12 +5,12 @@ import math
 import numpy as np
 import pytest
 from scipy import special
+from support import made_up_task
 
 from pgmcourse.checks import CheckFailed, check
 from pgmcourse.checks._attempt import attempt, encode_cases
 from pgmcourse.checks._catalogue import find_task
 from pgmcourse.checks._feedback import feedback
-from pgmcourse.checks._task import task
 from pgmcourse.checks._verdict import judge
 
 
@@ -107,9 +107,7 @@ def test_a_nan_on_one_input_does_not_hide_a_slip_and_is_not_passed_over():
 
 def verdict(expected, got):
     """The verdict on an answer that gives `got[i]` where the solution gives `expected[i]`."""
-    made_up = task(points=1, cases=lambda rng: [{"i": i} for i in range(len(got))], hints=[])(
-        lambda i: expected[i]
-    )
+    made_up = made_up_task(lambda i: expected[i], cases=lambda rng: [{"i": i} for i in range(len(got))])
     cases = made_up.cases()
     return judge(made_up, cases, attempt(lambda i: got[i], encode_cases(cases)))
 

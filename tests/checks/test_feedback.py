@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from support import made_up_task
 
 from pgmcourse import probability
 from pgmcourse.checks import CheckFailed, _self_check, check, hint
@@ -15,21 +16,24 @@ from pgmcourse.checks._attempt import attempt, encode_cases
 from pgmcourse.checks._catalogue import find_task
 from pgmcourse.checks._compare import same
 from pgmcourse.checks._plain import decode, encode
-from pgmcourse.checks._task import task
 
 
 def _cases(rng):
     return [{"counts": np.array(counts)} for counts in ([3, 1], [0, 2, 5], range(1, 41))]
 
 
-@task(points=2, cases=_cases, hints=["First.", "Second."], giveaways=["pgmcourse.probability.normalize"])
 def shares(counts):
     return counts / counts.sum()
 
 
-@shares.mistake("You divided by the length.")
-def _(counts):
-    return counts / len(counts)
+shares = made_up_task(
+    shares,
+    points=2,
+    cases=_cases,
+    hints=["First.", "Second."],
+    giveaways=["pgmcourse.probability.normalize"],
+    mistakes={"You divided by the length.": lambda counts: counts / len(counts)},
+)
 
 
 @pytest.fixture(autouse=True)

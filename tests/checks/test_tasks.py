@@ -16,9 +16,7 @@ from pgmcourse.checks._verdict import judge
 TASKS = [task for name in set_names() for task in tasks_of(name)]
 SEEDS = [None, *range(5)]
 
-pytestmark = pytest.mark.parametrize(
-    "task", TASKS, ids=lambda task: f"{task.solution.__module__.rpartition('._')[2]}.{task.name}"
-)
+pytestmark = pytest.mark.parametrize("task", TASKS, ids=lambda task: f"{task.notebook.path.stem}.{task.name}")
 
 
 def verdict(task, answer, seed):

@@ -85,5 +85,7 @@ def test_a_debugger_gets_its_hook_back_even_after_a_crash():
 
 
 def test_the_code_that_calls_an_answer_loads_no_solutions():
-    script = "import sys, pgmcourse.checks._attempt; print([m for m in sys.modules if '._sets.' in m])"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+    script = (
+        "import pgmcourse.checks._attempt; print(pgmcourse.checks._catalogue.load_set.cache_info().currsize)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"

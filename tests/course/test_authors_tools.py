@@ -39,7 +39,8 @@ def test_a_failing_notebook_is_named_and_left_alone(tmp_path):
 def checkout(tmp_path):
     for folder in ("lectures", "solutions"):
         (tmp_path / folder).mkdir()
-    shutil.copy(SOLUTIONS[0], tmp_path / "solutions")
+    for suffix in (".ipynb", ".py"):
+        shutil.copy(SOLUTIONS[0].with_suffix(suffix), tmp_path / "solutions")
     return tmp_path
 
 

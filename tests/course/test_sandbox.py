@@ -138,7 +138,7 @@ def test_a_runner_inherits_nothing_of_another_nor_any_solution(launcher):
         session.run("import numpy; numpy.left = 'behind'; open('file', 'w').close()", 30)
     look = """import os, sys, numpy
 assert not hasattr(numpy, 'left') and os.listdir() == []
-assert not [name for name in sys.modules if name.startswith('pgmcourse.checks._sets.')]
+assert not sys.modules['pgmcourse.checks._catalogue'].load_set.cache_info().currsize
 assert len(os.listdir('/proc/self/fd')) <= 6, 'more is open than its own channel and the null device'"""
     with launcher.session(Limits()) as session:
         assert session.run(look, 30)[0] is None

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ...checks._notebook import TASK_HEADING
 from .._content import content_root, notebooks_in
 from .._files import read_notebook_json
 from ._marks import Marks, begun_notebooks, read_marks
 
-_TASK_HEADING = re.compile(r"^## (\d+)\. (.+) \(\d+ points?\)$", re.MULTILINE)
 _CHECK = re.compile(r'check\("(\d\d\.\w+)"')
 
 
@@ -85,7 +85,7 @@ def _outline(blank: Path) -> SetProgress:
     """A set's tasks, read from its blank notebook. Importing all the checks would take seconds."""
     cells, tasks = read_notebook_json(blank)["cells"], []
     for cell in cells:
-        if heading := _TASK_HEADING.search(cell["source"]):
+        if heading := TASK_HEADING.search(cell["source"]):
             number, title, statement = int(heading[1]), heading[2], cell["id"]
         elif check := _CHECK.match(cell["source"]):
             tasks.append(

@@ -7,11 +7,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from sklearn.naive_bayes import CategoricalNB
-from support import ROOT, read
+from support import ROOT, read, tasks_in
 
 from pgmcourse import datasets
-from pgmcourse.checks._sets import _01_why_graphical_models as tasks
 from pgmcourse.probability import condition, free_parameters, marginal
+
+tasks = tasks_in("01_why_graphical_models")
 
 
 def cases(task):

@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 from sklearn.metrics import mutual_info_score
+from support import tasks_in
 
-from pgmcourse.checks._sets import _02_probability_and_information as tasks
 from pgmcourse.probability import conditional_mutual_information, marginal
+
+tasks = tasks_in("02_probability_and_information")
 
 
 def test_row_entropies_agree_with_scipy():

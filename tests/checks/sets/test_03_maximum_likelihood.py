@@ -5,9 +5,11 @@ import math
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
+from support import tasks_in
 
 from pgmcourse.checks import CheckFailed, check
-from pgmcourse.checks._sets import _03_maximum_likelihood as tasks
+
+tasks = tasks_in("03_maximum_likelihood")
 
 
 def each_case(task):

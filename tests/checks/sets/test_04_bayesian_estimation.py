@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, optimize, stats
+from support import tasks_in
 
 from pgmcourse.checks import CheckFailed, check
-from pgmcourse.checks._sets import _04_bayesian_estimation as tasks
 from pgmcourse.probability import Dirichlet
+
+tasks = tasks_in("04_bayesian_estimation")
 
 
 def each_case(task):

@@ -5,12 +5,14 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
+from support import tasks_in
 
 from pgmcourse import datasets
 from pgmcourse import probability as prob
 from pgmcourse.checks import CheckFailed, check
-from pgmcourse.checks._sets import _05_bayesian_networks as tasks
 from pgmcourse.networks import BayesianNetwork, enumerate_joint
+
+tasks = tasks_in("05_bayesian_networks")
 
 
 def each_case(task):

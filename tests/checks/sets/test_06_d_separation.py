@@ -5,11 +5,13 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
+from support import tasks_in
 
 from pgmcourse.checks import CheckFailed, check
-from pgmcourse.checks._sets import _06_d_separation as tasks
 from pgmcourse.networks import BayesianNetwork, enumerate_joint
 from pgmcourse.probability import conditional_mutual_information
+
+tasks = tasks_in("06_d_separation")
 
 
 def cases(task):

@@ -5,11 +5,13 @@ from itertools import combinations, product
 import networkx as nx
 import numpy as np
 import pytest
+from support import tasks_in
 
 from pgmcourse.checks import CheckFailed, check
-from pgmcourse.checks._sets import _07_markov_networks as tasks
 from pgmcourse.graphs import separated
 from pgmcourse.probability import conditional_mutual_information
+
+tasks = tasks_in("07_markov_networks")
 
 
 def each_case(task):

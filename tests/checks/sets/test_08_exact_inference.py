@@ -5,10 +5,12 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 import pytest
+from support import tasks_in
 
-from pgmcourse.checks._sets import _08_exact_inference as tasks
 from pgmcourse.graphs import elimination_steps
 from pgmcourse.networks import Factor, MarkovNetwork
+
+tasks = tasks_in("08_exact_inference")
 
 
 def each_case(task):

@@ -7,10 +7,12 @@ from decimal import Decimal
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
+from support import tasks_in
 
 from pgmcourse.checks import check
-from pgmcourse.checks._sets import _09_approximate_inference as tasks
 from pgmcourse.networks import BayesianNetwork, Factor, MarkovNetwork
+
+tasks = tasks_in("09_approximate_inference")
 
 
 def each_case(task):

@@ -7,9 +7,11 @@ import pytest
 from scipy import optimize, stats
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.naive_bayes import MultinomialNB
+from support import tasks_in
 
-from pgmcourse.checks._sets import _10_naive_bayes as tasks
 from pgmcourse.classify import CategoricalNaiveBayes
+
+tasks = tasks_in("10_naive_bayes")
 
 
 def each_case(task, keep=lambda case: True):

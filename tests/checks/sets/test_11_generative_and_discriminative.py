@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
+from support import tasks_in
 
 from pgmcourse.checks import check
-from pgmcourse.checks._sets import _11_generative_and_discriminative as tasks
+
+tasks = tasks_in("11_generative_and_discriminative")
 
 
 def each_case(task):

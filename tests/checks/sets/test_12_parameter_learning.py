@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import optimize, stats
+from support import tasks_in
 
 from pgmcourse.checks import CheckFailed, check
-from pgmcourse.checks._sets import _12_parameter_learning as tasks
 from pgmcourse.networks import Factor, MarkovNetwork, estimate_table, grid_network, pseudo_log_likelihood
+
+tasks = tasks_in("12_parameter_learning")
 
 
 def each_case(task):

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from support import tasks_in
 
-from pgmcourse.checks._sets import _13_structure_learning as tasks
 from pgmcourse.networks import family_score
+
+tasks = tasks_in("13_structure_learning")
 
 
 def solved(task):

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy import optimize, special, stats
 from sklearn.mixture import GaussianMixture
+from support import tasks_in
 
-from pgmcourse.checks._sets import _14_expectation_maximisation as tasks
+tasks = tasks_in("14_expectation_maximisation")
 
 
 def each_case(task):

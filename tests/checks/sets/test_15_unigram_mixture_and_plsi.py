@@ -7,9 +7,11 @@ from itertools import islice
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
+from support import tasks_in
 
-from pgmcourse.checks._sets import _15_unigram_mixture_and_plsi as tasks
 from pgmcourse.topics import PLSI
+
+tasks = tasks_in("15_unigram_mixture_and_plsi")
 
 
 def each_case(task):

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from scipy import optimize, stats
 from sklearn.linear_model import ElasticNet
+from support import tasks_in
 
-from pgmcourse.checks._sets import _16_lsi_and_dictionary_learning as tasks
+tasks = tasks_in("16_lsi_and_dictionary_learning")
 
 
 def each_case(task):

@@ -5,8 +5,9 @@ from itertools import permutations
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
+from support import tasks_in
 
-from pgmcourse.checks._sets import _17_latent_dirichlet_allocation as tasks
+tasks = tasks_in("17_latent_dirichlet_allocation")
 
 
 def each_case(task):

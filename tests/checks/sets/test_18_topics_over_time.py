@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 from scipy import linalg, optimize, special, stats
+from support import tasks_in
 
-from pgmcourse.checks._sets import _18_topics_over_time as tasks
+tasks = tasks_in("18_topics_over_time")
 
 
 def each_case(task):

@@ -5,9 +5,11 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy import stats
+from support import tasks_in
 
 from pgmcourse.alignment import alignment_error_rate
-from pgmcourse.checks._sets import _19_word_alignment as tasks
+
+tasks = tasks_in("19_word_alignment")
 
 
 def each_case(task, small=lambda case: True):

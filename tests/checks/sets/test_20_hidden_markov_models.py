@@ -4,9 +4,11 @@ from itertools import product
 
 import numpy as np
 import pytest
+from support import tasks_in
 
-from pgmcourse.checks._sets import _20_hidden_markov_models as tasks
 from pgmcourse.sequences import forward_backward, viterbi
+
+tasks = tasks_in("20_hidden_markov_models")
 
 
 def each_case(task, keep=lambda case: True):

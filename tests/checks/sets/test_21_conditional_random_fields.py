@@ -5,9 +5,11 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 from scipy.special import logsumexp, softmax
+from support import tasks_in
 
-from pgmcourse.checks._sets import _21_conditional_random_fields as tasks
 from pgmcourse.sequences import spans
+
+tasks = tasks_in("21_conditional_random_fields")
 
 
 def small_cases(task):

@@ -5,8 +5,9 @@ import pytest
 from scipy import optimize, special, stats
 from sklearn.metrics import ndcg_score
 from sklearn.preprocessing import minmax_scale
+from support import tasks_in
 
-from pgmcourse.checks._sets import _22_learning_to_rank as tasks
+tasks = tasks_in("22_learning_to_rank")
 
 
 def each_case(task):

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from support import tasks_in
 
 from pgmcourse import search
-from pgmcourse.checks._sets import _23_click_models as tasks
 from pgmcourse.networks import BayesianNetwork
+
+tasks = tasks_in("23_click_models")
 
 
 def each_case(task):

@@ -9,10 +9,12 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 from sklearn.metrics import mutual_info_score
+from support import tasks_in
 
-from pgmcourse.checks._sets import _24_handwriting_rarity as tasks
 from pgmcourse.forensics import prc, rarest_styles
 from pgmcourse.networks import BayesianNetwork, enumerate_joint
+
+tasks = tasks_in("24_handwriting_rarity")
 
 
 def each_case(task, keep=lambda case: True):

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import softmax
 
-from .._task import Case, task
+from pgmcourse.checks import Case, task
 
 Array = np.ndarray
 Features = list[dict[str, float]]
@@ -69,32 +69,25 @@ def _step_points(labels: list[str], U: Table) -> float:
     return sum(U.get(j, {}).get(k, 0) for j, k in pairwise(labels))
 
 
-@task(
-    points=2,
+sparse_score = task(
     cases=_score_cases,
     hints=[
         "Add two sums: one over the features of each position, and one over the steps.",
         "With START before the labels and STOP after them, every step is a pair of neighbours. "
         "A dict's `get` takes a value to give for a missing key.",
     ],
+    mistakes={
+        "You left out both ends. A path of T labels takes T + 1 steps here.": lambda features, labels, W, U: (
+            _word_points(features, labels, W) + _step_points(labels, U)
+        ),
+        "You left out the last step, from the final label to STOP.": lambda features, labels, W, U: (
+            _word_points(features, labels, W) + _step_points(["START", *labels], U)
+        ),
+        "You treated every feature as 1. Its value multiplies its weight.": lambda features, labels, W, U: (
+            sparse_score.solution([dict.fromkeys(x, 1.0) for x in features], labels, W, U)
+        ),
+    },
 )
-def sparse_score(features: Features, labels: list[str], W: Table, U: Table) -> float:
-    return _word_points(features, labels, W) + _step_points(["START", *labels, "STOP"], U)
-
-
-@sparse_score.mistake("You left out both ends. A path of T labels takes T + 1 steps here.")
-def _(features: Features, labels: list[str], W: Table, U: Table) -> float:
-    return _word_points(features, labels, W) + _step_points(labels, U)
-
-
-@sparse_score.mistake("You left out the last step, from the final label to STOP.")
-def _(features: Features, labels: list[str], W: Table, U: Table) -> float:
-    return _word_points(features, labels, W) + _step_points(["START", *labels], U)
-
-
-@sparse_score.mistake("You treated every feature as 1. Its value multiplies its weight.")
-def _(features: Features, labels: list[str], W: Table, U: Table) -> float:
-    return sparse_score.solution([dict.fromkeys(x, 1.0) for x in features], labels, W, U)
 
 
 def _segment_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -116,42 +109,29 @@ def _over_segments(
     return float(combine(ended))
 
 
-@task(
-    points=4,
+segment_log_z = task(
     cases=_segment_cases,
     hints=[
         "Let α(e, k) sum over the ways to cover the first e words whose last segment has label k.",
         "That last segment has some length n, so it starts at e − n. Sum over n, and over the label before.",
         "A segment that starts at word 0 has no label before it, and gets no term from U.",
     ],
+    mistakes={
+        "That is the ordinary chain, in which every segment is one word long.": lambda G, U: _log_z(
+            G[:, 0], U
+        ),
+        "That is the score of the best segmentation. Z adds up all of them.": lambda G, U: _over_segments(
+            G, U, np.maximum.reduce
+        ),
+        "You looked each segment up by its last word. G is indexed by its first.": lambda G, U: (
+            _over_segments(G, U, by_end=True)
+        ),
+        "You read U backwards. Its row is the earlier segment's label.": lambda G, U: _over_segments(G, U.T),
+        "Your first segment earns a term from U, but there is no label before it.": lambda G, U: (
+            _over_segments(np.concatenate([G[:1] + _log_sum(U), G[1:]]), U)
+        ),
+    },
 )
-def segment_log_z(G: Array, U: Array) -> float:
-    return _over_segments(G, U)
-
-
-@segment_log_z.mistake("That is the ordinary chain, in which every segment is one word long.")
-def _(G: Array, U: Array) -> float:
-    return _log_z(G[:, 0], U)
-
-
-@segment_log_z.mistake("That is the score of the best segmentation. Z adds up all of them.")
-def _(G: Array, U: Array) -> float:
-    return _over_segments(G, U, np.maximum.reduce)
-
-
-@segment_log_z.mistake("You looked each segment up by its last word. G is indexed by its first.")
-def _(G: Array, U: Array) -> float:
-    return _over_segments(G, U, by_end=True)
-
-
-@segment_log_z.mistake("You read U backwards. Its row is the earlier segment's label.")
-def _(G: Array, U: Array) -> float:
-    return _over_segments(G, U.T)
-
-
-@segment_log_z.mistake("Your first segment earns a term from U, but there is no label before it.")
-def _(G: Array, U: Array) -> float:
-    return _over_segments(np.concatenate([G[:1] + _log_sum(U), G[1:]]), U)
 
 
 def _name_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -171,8 +151,7 @@ def _log_share(S: Array, U: Array, allowed: Array) -> float:
     return _log_z(_only(S, allowed), U) - _log_z(S, U)
 
 
-@task(
-    points=4,
+name_probability = task(
     cases=_name_cases,
     rtol=1e-5,
     atol=1e-12,
@@ -181,38 +160,24 @@ def _log_share(S: Array, U: Array, allowed: Array) -> float:
         "The answer is a ratio of two sums over paths: those that obey your rules, and all of them.",
         "A label with −∞ points is on no path that counts. So the same routine gives both sums.",
     ],
+    mistakes={
+        "You also counted longer names that begin in this way. What must the next word not be?": lambda S, U, start, end: (
+            np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(1, 1, 1))))
+        ),
+        "You required an O after the name. Another name may begin there at once.": lambda S, U, start, end: (
+            np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(0, 0, 1))))
+        ),
+        "You multiplied the marginals of the positions, but neighbouring labels are dependent.": lambda S, U, start, end: (
+            (_expected(S, U)[0] * _name_mask(len(S), start, end)).sum(axis=1).prod()
+        ),
+        "That is the logarithm of the probability. Return the probability itself.": lambda S, U, start, end: (
+            _log_share(S, U, _name_mask(len(S), start, end))
+        ),
+        _ZERO_POINTS: lambda S, U, start, end: np.exp(
+            _log_z(S * _name_mask(len(S), start, end), U) - _log_z(S, U)
+        ),
+    },
 )
-def name_probability(S: Array, U: Array, start: int, end: int) -> float:
-    return np.exp(_log_share(S, U, _name_mask(len(S), start, end)))
-
-
-@name_probability.mistake(
-    "You also counted longer names that begin in this way. What must the next word not be?"
-)
-def _(S: Array, U: Array, start: int, end: int) -> float:
-    return np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(1, 1, 1))))
-
-
-@name_probability.mistake("You required an O after the name. Another name may begin there at once.")
-def _(S: Array, U: Array, start: int, end: int) -> float:
-    return np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(0, 0, 1))))
-
-
-@name_probability.mistake(
-    "You multiplied the marginals of the positions, but neighbouring labels are dependent."
-)
-def _(S: Array, U: Array, start: int, end: int) -> float:
-    return (_expected(S, U)[0] * _name_mask(len(S), start, end)).sum(axis=1).prod()
-
-
-@name_probability.mistake("That is the logarithm of the probability. Return the probability itself.")
-def _(S: Array, U: Array, start: int, end: int) -> float:
-    return _log_share(S, U, _name_mask(len(S), start, end))
-
-
-@name_probability.mistake(_ZERO_POINTS)
-def _(S: Array, U: Array, start: int, end: int) -> float:
-    return np.exp(_log_z(S * _name_mask(len(S), start, end), U) - _log_z(S, U))
 
 
 def _partial_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -234,8 +199,7 @@ def _rises(value: Callable[[Array], float], U: Array, up: float, down: float) ->
     return np.reshape([value(U + up * nudge) - value(U - down * nudge) for nudge in nudges], U.shape)
 
 
-@task(
-    points=3,
+measured_slopes = task(
     cases=_difference_cases,
     atol=1e-7,
     hints=[
@@ -243,31 +207,21 @@ def _rises(value: Callable[[Array], float], U: Array, up: float, down: float) ->
         "To sum over the allowed paths only, give every other label −∞ points.",
         "Nudge one entry of a copy of U at a time, so that no nudge is left over for the next entry.",
     ],
+    mistakes={
+        "You nudged upwards only. A central difference looks both ways, and is far more exact.": lambda S, U, allowed, h: (
+            _rises(lambda V: _log_share(S, V, allowed), U, h, 0) / h
+        ),
+        "Your slopes are twice too steep. How far apart are the two points?": lambda S, U, allowed, h: (
+            2 * measured_slopes.solution(S, U, allowed, h)
+        ),
+        "You held Z(x) still, or left it out. It moves with U too.": lambda S, U, allowed, h: (
+            _rises(lambda V: _log_z(_only(S, allowed), V), U, h, h) / (2 * h)
+        ),
+        _ZERO_POINTS: lambda S, U, allowed, h: (
+            _rises(lambda V: _log_z(S * allowed, V) - _log_z(S, V), U, h, h) / (2 * h)
+        ),
+    },
 )
-def measured_slopes(S: Array, U: Array, allowed: Array, h: float) -> Array:
-    return _rises(lambda V: _log_share(S, V, allowed), U, h, h) / (2 * h)
-
-
-@measured_slopes.mistake(
-    "You nudged upwards only. A central difference looks both ways, and is far more exact."
-)
-def _(S: Array, U: Array, allowed: Array, h: float) -> Array:
-    return _rises(lambda V: _log_share(S, V, allowed), U, h, 0) / h
-
-
-@measured_slopes.mistake("Your slopes are twice too steep. How far apart are the two points?")
-def _(S: Array, U: Array, allowed: Array, h: float) -> Array:
-    return 2 * measured_slopes.solution(S, U, allowed, h)
-
-
-@measured_slopes.mistake("You held Z(x) still, or left it out. It moves with U too.")
-def _(S: Array, U: Array, allowed: Array, h: float) -> Array:
-    return _rises(lambda V: _log_z(_only(S, allowed), V), U, h, h) / (2 * h)
-
-
-@measured_slopes.mistake(_ZERO_POINTS)
-def _(S: Array, U: Array, allowed: Array, h: float) -> Array:
-    return _rises(lambda V: _log_z(S * allowed, V) - _log_z(S, V), U, h, h) / (2 * h)
 
 
 def _posteriors(S: Array, U: Array) -> tuple[Array, Array]:
@@ -288,8 +242,24 @@ def _minus_expected(r: Array, steps: Array, S: Array, U: Array) -> tuple[Array, 
     return r - free_r, steps - free_steps
 
 
-@task(
-    points=4,
+def _partial_gradient_0(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
+    d_S, d_U = partial_gradient.solution(S, U, allowed)
+    return -d_S, -d_U
+
+
+def _partial_gradient_1(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
+    r = allowed / allowed.sum(axis=1, keepdims=True)
+    return _minus_expected(r, r[:-1].T @ r[1:], S, U)
+
+
+def _partial_gradient_2(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
+    r, xi = _posteriors(S, U)
+    r, xi = r * allowed, xi * allowed[:-1, :, None] * allowed[1:, None, :]
+    steps = (xi / xi.sum(axis=(1, 2), keepdims=True)).sum(axis=0)
+    return _minus_expected(r / r.sum(axis=1, keepdims=True), steps, S, U)
+
+
+partial_gradient = task(
     cases=_partial_cases,
     atol=1e-7,
     hints=[
@@ -298,43 +268,16 @@ def _minus_expected(r: Array, steps: Array, S: Array, U: Array) -> tuple[Array, 
         "Nothing is simply observed any more. Both terms are expected counts, under two distributions.",
         "Run forward-backward twice: once with −∞ points for the labels that are ruled out, and once freely.",
     ],
+    mistakes={
+        "The signs are reversed. This is the slope of ℓ, which we climb.": _partial_gradient_0,
+        "You shared each position equally among its allowed labels. The model and the neighbours have opinions.": _partial_gradient_1,
+        _ZERO_POINTS: lambda S, U, allowed: _minus_expected(*_expected(S * allowed, U), S, U),
+        "You ruled labels out after forward-backward. Do it before, so that a known label informs the others.": _partial_gradient_2,
+        "That is the first term alone. log Z(x) has a slope too.": lambda S, U, allowed: _expected(
+            _only(S, allowed), U
+        ),
+    },
 )
-def partial_gradient(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
-    return _minus_expected(*_expected(_only(S, allowed), U), S, U)
-
-
-@partial_gradient.mistake("The signs are reversed. This is the slope of ℓ, which we climb.")
-def _(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
-    d_S, d_U = partial_gradient.solution(S, U, allowed)
-    return -d_S, -d_U
-
-
-@partial_gradient.mistake(
-    "You shared each position equally among its allowed labels. The model and the neighbours have opinions."
-)
-def _(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
-    r = allowed / allowed.sum(axis=1, keepdims=True)
-    return _minus_expected(r, r[:-1].T @ r[1:], S, U)
-
-
-@partial_gradient.mistake(_ZERO_POINTS)
-def _(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
-    return _minus_expected(*_expected(S * allowed, U), S, U)
-
-
-@partial_gradient.mistake(
-    "You ruled labels out after forward-backward. Do it before, so that a known label informs the others."
-)
-def _(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
-    r, xi = _posteriors(S, U)
-    r, xi = r * allowed, xi * allowed[:-1, :, None] * allowed[1:, None, :]
-    steps = (xi / xi.sum(axis=(1, 2), keepdims=True)).sum(axis=0)
-    return _minus_expected(r / r.sum(axis=1, keepdims=True), steps, S, U)
-
-
-@partial_gradient.mistake("That is the first term alone. log Z(x) has a slope too.")
-def _(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
-    return _expected(_only(S, allowed), U)
 
 
 def _local_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -347,38 +290,28 @@ def _normalised(first: Array, later: Array, U: Array) -> tuple[Array, Array]:
     return softmax(first), softmax(U + later[:, None, :], axis=2)
 
 
-@task(
-    points=3,
+def _stepwise_tables_0(S: Array, U: Array) -> tuple[Array, Array]:
+    first, steps = stepwise_tables.solution(S, U)
+    return first, _expected(S, U)[0][:-1, :, None] * steps
+
+
+stepwise_tables = task(
     cases=_local_cases,
     hints=[
         "A conditional is a joint divided by a marginal. The lecture has both, as ξ and r.",
         "In that ratio, α and Z cancel. What is left is the MEMM's numerator, and one more factor.",
         "Run the backward pass, add log β to each position's points, and then normalise locally.",
     ],
+    mistakes={
+        "Those are a MEMM's tables, with its label bias. Each step must know what lies ahead.": lambda S, U: (
+            _normalised(S[0], S[1:], U)
+        ),
+        "The steps are right, but the first label must look ahead as well.": lambda S, U: _normalised(
+            S[0], _backward(S, U)[1:], U
+        ),
+        "The first label is right, but your steps are a MEMM's. They must look ahead too.": lambda S, U: (
+            _normalised(_backward(S, U)[0], S[1:], U)
+        ),
+        "Your tables are the joint probabilities ξ. Each row should sum to 1 by itself.": _stepwise_tables_0,
+    },
 )
-def stepwise_tables(S: Array, U: Array) -> tuple[Array, Array]:
-    onwards = _backward(S, U)
-    return _normalised(onwards[0], onwards[1:], U)
-
-
-@stepwise_tables.mistake(
-    "Those are a MEMM's tables, with its label bias. Each step must know what lies ahead."
-)
-def _(S: Array, U: Array) -> tuple[Array, Array]:
-    return _normalised(S[0], S[1:], U)
-
-
-@stepwise_tables.mistake("The steps are right, but the first label must look ahead as well.")
-def _(S: Array, U: Array) -> tuple[Array, Array]:
-    return _normalised(S[0], _backward(S, U)[1:], U)
-
-
-@stepwise_tables.mistake("The first label is right, but your steps are a MEMM's. They must look ahead too.")
-def _(S: Array, U: Array) -> tuple[Array, Array]:
-    return _normalised(_backward(S, U)[0], S[1:], U)
-
-
-@stepwise_tables.mistake("Your tables are the joint probabilities ξ. Each row should sum to 1 by itself.")
-def _(S: Array, U: Array) -> tuple[Array, Array]:
-    first, steps = stepwise_tables.solution(S, U)
-    return first, _expected(S, U)[0][:-1, :, None] * steps

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from scipy.special import log_softmax, softmax
 
-from .._task import Case, task
+from pgmcourse.checks import Case, task
 
 Edges = list[tuple[int, int]]
 _TwoTables = tuple[np.ndarray, np.ndarray]
@@ -50,8 +50,42 @@ def _frequencies(counts: np.ndarray) -> np.ndarray:
     return _by_row(counts + (counts.sum(axis=-1, keepdims=True) == 0))
 
 
-@task(
-    points=2,
+def _two_tables_0(
+    data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float
+) -> _TwoTables:
+    counts = _family_counts(data, sizes, child, parents)
+    return _by_row(counts), _by_row(counts + strength / counts.size)
+
+
+def _two_tables_1(
+    data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float
+) -> _TwoTables:
+    counts = _family_counts(data, sizes, child, parents)
+    return np.nan_to_num(_by_row(counts)), _by_row(counts + strength / counts.size)
+
+
+def _two_tables_2(
+    data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float
+) -> _TwoTables:
+    counts = _family_counts(data, sizes, child, parents)
+    return _frequencies(counts), _by_row(counts + strength)
+
+
+def _two_tables_3(
+    data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float
+) -> _TwoTables:
+    counts = _family_counts(data, sizes, child, parents)
+    return _frequencies(counts), _by_row(counts + strength / sizes[child])
+
+
+def _two_tables_4(
+    data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float
+) -> _TwoTables:
+    counts = _family_counts(data, sizes, child, parents).clip(max=1)
+    return _frequencies(counts), _by_row(counts + strength / counts.size)
+
+
+two_tables = task(
     cases=_family_cases,
     hints=[
         "Start from zeros, with an axis for each parent and then one for the child. Each observation adds 1.",
@@ -59,44 +93,14 @@ def _frequencies(counts: np.ndarray) -> np.ndarray:
         "Each entry's pseudo-count is the strength over the number of entries in the whole table.",
     ],
     giveaways=_TABLE_FITTERS,
+    mistakes={
+        "An unseen row came out as 0 / 0. Which row does the statement ask for in its place?": _two_tables_0,
+        "An unseen row is all zeros, so it does not sum to 1. Make it uniform.": _two_tables_1,
+        "Every entry got the whole strength. It is to be shared among the entries of the table.": _two_tables_2,
+        "Every row got the whole strength. The rows must share it too.": _two_tables_3,
+        "No count got past 1. With arrays as indices, `counts[...] += 1` adds only once to a repeated entry.": _two_tables_4,
+    },
 )
-def two_tables(
-    data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float
-) -> _TwoTables:
-    counts = _family_counts(data, sizes, child, parents)
-    return _frequencies(counts), _by_row(counts + strength / counts.size)
-
-
-@two_tables.mistake("An unseen row came out as 0 / 0. Which row does the statement ask for in its place?")
-def _(data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float) -> _TwoTables:
-    counts = _family_counts(data, sizes, child, parents)
-    return _by_row(counts), _by_row(counts + strength / counts.size)
-
-
-@two_tables.mistake("An unseen row is all zeros, so it does not sum to 1. Make it uniform.")
-def _(data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float) -> _TwoTables:
-    counts = _family_counts(data, sizes, child, parents)
-    return np.nan_to_num(_by_row(counts)), _by_row(counts + strength / counts.size)
-
-
-@two_tables.mistake("Every entry got the whole strength. It is to be shared among the entries of the table.")
-def _(data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float) -> _TwoTables:
-    counts = _family_counts(data, sizes, child, parents)
-    return _frequencies(counts), _by_row(counts + strength)
-
-
-@two_tables.mistake("Every row got the whole strength. The rows must share it too.")
-def _(data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float) -> _TwoTables:
-    counts = _family_counts(data, sizes, child, parents)
-    return _frequencies(counts), _by_row(counts + strength / sizes[child])
-
-
-@two_tables.mistake(
-    "No count got past 1. With arrays as indices, `counts[...] += 1` adds only once to a repeated entry."
-)
-def _(data: np.ndarray, sizes: list[int], child: int, parents: list[int], strength: float) -> _TwoTables:
-    counts = _family_counts(data, sizes, child, parents).clip(max=1)
-    return _frequencies(counts), _by_row(counts + strength / counts.size)
 
 
 def _link_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -122,8 +126,12 @@ def _mean_and_spread(posterior: np.ndarray, extra: int = 1) -> _TwoTables:
     return mean, np.sqrt(mean * (1 - mean) / (posterior.sum(axis=1, keepdims=True) + extra))
 
 
-@task(
-    points=3,
+def _shared_table_0(data: np.ndarray, links: Edges, alpha: np.ndarray) -> _TwoTables:
+    mean, spread = _mean_and_spread(_link_counts(data, links, alpha).sum(axis=0) + alpha)
+    return mean, spread**2
+
+
+shared_table = task(
     cases=_link_cases,
     hints=[
         "Write the log-likelihood as in the lecture, and gather all the terms that hold the same log θ_uk.",
@@ -131,38 +139,25 @@ def _mean_and_spread(posterior: np.ndarray, extra: int = 1) -> _TwoTables:
         "For an entry's Beta, a is its count plus its pseudo-count, and a + b is its row's total of both.",
     ],
     giveaways=_TABLE_FITTERS,
+    mistakes={
+        "You added the prior once for each link. How many tables are there to have a prior?": lambda data, links, alpha: (
+            _mean_and_spread((_link_counts(data, links, alpha) + alpha).sum(axis=0))
+        ),
+        "You averaged the links' counts. Each link is further evidence about the same table.": lambda data, links, alpha: (
+            _mean_and_spread(_link_counts(data, links, alpha).mean(axis=0) + alpha)
+        ),
+        (
+            "No link counted a pair more than once. With arrays as indices, `counts[...] += 1` adds only once to a "
+            "repeated entry."
+        ): lambda data, links, alpha: _mean_and_spread(
+            _link_counts(data, links, alpha).clip(max=1).sum(axis=0) + alpha
+        ),
+        "The means are right, but the second array holds variances, not standard deviations.": _shared_table_0,
+        "The spreads are a little too wide. Look at the last factor of the Beta's variance.": lambda data, links, alpha: (
+            _mean_and_spread(_link_counts(data, links, alpha).sum(axis=0) + alpha, extra=0)
+        ),
+    },
 )
-def shared_table(data: np.ndarray, links: Edges, alpha: np.ndarray) -> _TwoTables:
-    return _mean_and_spread(_link_counts(data, links, alpha).sum(axis=0) + alpha)
-
-
-@shared_table.mistake("You added the prior once for each link. How many tables are there to have a prior?")
-def _(data: np.ndarray, links: Edges, alpha: np.ndarray) -> _TwoTables:
-    return _mean_and_spread((_link_counts(data, links, alpha) + alpha).sum(axis=0))
-
-
-@shared_table.mistake("You averaged the links' counts. Each link is further evidence about the same table.")
-def _(data: np.ndarray, links: Edges, alpha: np.ndarray) -> _TwoTables:
-    return _mean_and_spread(_link_counts(data, links, alpha).mean(axis=0) + alpha)
-
-
-@shared_table.mistake(
-    "No link counted a pair more than once. With arrays as indices, `counts[...] += 1` adds only once to a "
-    "repeated entry."
-)
-def _(data: np.ndarray, links: Edges, alpha: np.ndarray) -> _TwoTables:
-    return _mean_and_spread(_link_counts(data, links, alpha).clip(max=1).sum(axis=0) + alpha)
-
-
-@shared_table.mistake("The means are right, but the second array holds variances, not standard deviations.")
-def _(data: np.ndarray, links: Edges, alpha: np.ndarray) -> _TwoTables:
-    mean, spread = _mean_and_spread(_link_counts(data, links, alpha).sum(axis=0) + alpha)
-    return mean, spread**2
-
-
-@shared_table.mistake("The spreads are a little too wide. Look at the last factor of the Beta's variance.")
-def _(data: np.ndarray, links: Edges, alpha: np.ndarray) -> _TwoTables:
-    return _mean_and_spread(_link_counts(data, links, alpha).sum(axis=0) + alpha, extra=0)
 
 
 def _sparse_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -185,8 +180,17 @@ def _back_off(counts: np.ndarray, strength: float, start: int = 0) -> np.ndarray
     return table
 
 
-@task(
-    points=4,
+def _backed_off_0(counts: np.ndarray, strength: float) -> np.ndarray:
+    reverse = (*range(counts.ndim - 1)[::-1], counts.ndim - 1)
+    return _back_off(counts.transpose(reverse), strength).transpose(reverse)
+
+
+def _backed_off_1(counts: np.ndarray, strength: float) -> np.ndarray:
+    root = _back_off(_with_first_parents(counts, 0).ravel(), strength)
+    return _by_row(counts + strength * root) if counts.ndim > 1 else root
+
+
+backed_off = task(
     cases=_sparse_cases,
     hints=[
         "A Dirichlet with strength s and mean m has the pseudo-counts s · m. Add them to the counts.",
@@ -194,38 +198,20 @@ def _back_off(counts: np.ndarray, strength: float, start: int = 0) -> np.ndarray
         "Let the function call itself on the smaller counts. Give the result that axis back, with length 1, "
         "so that it lines up with the larger table.",
     ],
+    mistakes={
+        "Every row's prior is uniform. It should be centred on the table with one parent fewer.": lambda counts, strength: (
+            _by_row(counts + strength / counts.shape[-1])
+        ),
+        "Your priors are too strong. `strength` is the sum of a row's pseudo-counts, not their mean.": lambda counts, strength: (
+            _back_off(counts, strength * counts.shape[-1])
+        ),
+        "You dropped the first parent first. It is the last parent that is the first to go.": _backed_off_0,
+        "Your table with no parents holds plain frequencies. It has a prior too, a uniform one.": lambda counts, strength: (
+            _back_off(counts, strength, start=1)
+        ),
+        "You went straight to the table with no parents. Drop the parents one at a time.": _backed_off_1,
+    },
 )
-def backed_off(counts: np.ndarray, strength: float) -> np.ndarray:
-    return _back_off(counts, strength)
-
-
-@backed_off.mistake("Every row's prior is uniform. It should be centred on the table with one parent fewer.")
-def _(counts: np.ndarray, strength: float) -> np.ndarray:
-    return _by_row(counts + strength / counts.shape[-1])
-
-
-@backed_off.mistake(
-    "Your priors are too strong. `strength` is the sum of a row's pseudo-counts, not their mean."
-)
-def _(counts: np.ndarray, strength: float) -> np.ndarray:
-    return _back_off(counts, strength * counts.shape[-1])
-
-
-@backed_off.mistake("You dropped the first parent first. It is the last parent that is the first to go.")
-def _(counts: np.ndarray, strength: float) -> np.ndarray:
-    reverse = (*range(counts.ndim - 1)[::-1], counts.ndim - 1)
-    return _back_off(counts.transpose(reverse), strength).transpose(reverse)
-
-
-@backed_off.mistake("Your table with no parents holds plain frequencies. It has a prior too, a uniform one.")
-def _(counts: np.ndarray, strength: float) -> np.ndarray:
-    return _back_off(counts, strength, start=1)
-
-
-@backed_off.mistake("You went straight to the table with no parents. Drop the parents one at a time.")
-def _(counts: np.ndarray, strength: float) -> np.ndarray:
-    root = _back_off(_with_first_parents(counts, 0).ravel(), strength)
-    return _by_row(counts + strength * root) if counts.ndim > 1 else root
 
 
 def _tree_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -270,8 +256,7 @@ def _degrees(edges: Edges) -> np.ndarray:
     return np.bincount(np.ravel(edges))
 
 
-@task(
-    points=3,
+tree_potentials = task(
     cases=_tree_cases,
     hints=[
         "Choose a root, and point every edge away from it. That Bayesian network has the same distributions.",
@@ -281,38 +266,22 @@ def _degrees(edges: Edges) -> np.ndarray:
     ],
     giveaways=[*_POTENTIAL_FITTERS, "pgmcourse.networks.fit_parameters"],
     accept=_same_distribution,
+    mistakes={
+        "Those are the pairs' frequencies. A variable that is on two edges has its own frequencies counted twice.": lambda edges, counts: (
+            [N / N.sum() for N in counts]
+        ),
+        "Those are the counts themselves. Try them on a chain of three: is the middle right?": lambda edges, counts: (
+            [N.astype(float) for N in counts]
+        ),
+        "You divided every edge by the frequencies of both its ends, so no variable's own frequencies are left.": lambda edges, counts: (
+            [N * N.sum() / np.outer(N.sum(axis=1), N.sum(axis=0)) for N in counts]
+        ),
+        (
+            "You made each potential a conditional table, from the first variable of its edge to the second. "
+            "The edges need not point away from one root, and a root needs its own frequencies."
+        ): lambda edges, counts: ([_by_row(N) for N in counts]),
+    },
 )
-def tree_potentials(edges: Edges, counts: list[np.ndarray]) -> list[np.ndarray]:
-    return _divided(edges, counts, _degrees(edges) - 1)
-
-
-@tree_potentials.mistake(
-    "Those are the pairs' frequencies. A variable that is on two edges has its own frequencies counted twice."
-)
-def _(edges: Edges, counts: list[np.ndarray]) -> list[np.ndarray]:
-    return [N / N.sum() for N in counts]
-
-
-@tree_potentials.mistake(
-    "Those are the counts themselves. Try them on a chain of three: is the middle right?"
-)
-def _(edges: Edges, counts: list[np.ndarray]) -> list[np.ndarray]:
-    return [N.astype(float) for N in counts]
-
-
-@tree_potentials.mistake(
-    "You divided every edge by the frequencies of both its ends, so no variable's own frequencies are left."
-)
-def _(edges: Edges, counts: list[np.ndarray]) -> list[np.ndarray]:
-    return [N * N.sum() / np.outer(N.sum(axis=1), N.sum(axis=0)) for N in counts]
-
-
-@tree_potentials.mistake(
-    "You made each potential a conditional table, from the first variable of its edge to the second. "
-    "The edges need not point away from one root, and a root needs its own frequencies."
-)
-def _(edges: Edges, counts: list[np.ndarray]) -> list[np.ndarray]:
-    return [_by_row(N) for N in counts]
 
 
 def _spin_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -340,8 +309,32 @@ def _all_spins(h: np.ndarray) -> np.ndarray:
     return np.array(list(product([-1, 1], repeat=len(h))))
 
 
-@task(
-    points=3,
+def _ising_slopes_0(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
+    gap = -_ising_gap(spins, edges, J, h, _all_spins(h))
+    return gap[0], gap[1:]
+
+
+def _ising_slopes_1(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
+    gap = len(spins) * _ising_gap(spins, edges, J, h, _all_spins(h))
+    return gap[0], gap[1:]
+
+
+def _ising_slopes_2(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
+    gap = _ising_gap(spins, edges, J, h, _all_spins(h))
+    return gap[0] / len(edges), gap[1:]
+
+
+def _ising_slopes_3(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
+    gap = _ising_gap(spins, edges, J, h, spins)
+    return gap[0], gap[1:]
+
+
+def _ising_slopes_4(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
+    gap = _ising_gap(spins, edges, J, h, _all_spins(h).clip(min=0))
+    return gap[0], gap[1:]
+
+
+ising_slopes = task(
     cases=_spin_cases,
     hints=[
         "Write the exponent as a sum of weights times features. What multiplies J, and what multiplies h_i?",
@@ -349,40 +342,14 @@ def _all_spins(h: np.ndarray) -> np.ndarray:
         "itertools.product([-1, 1], repeat=D) lists the states over which the model's means are taken.",
     ],
     giveaways=_POTENTIAL_FITTERS,
+    mistakes={
+        "The signs are reversed. If the data agree more than the model, should J rise or fall?": _ising_slopes_0,
+        "Those are the slopes of ℓ. The task asks for those of ℓ / N.": _ising_slopes_1,
+        "You averaged over the edges. Raising J raises the term of every edge at once.": _ising_slopes_2,
+        "Your Z runs over the rows of the data. It must run over every state, seen or not.": _ising_slopes_3,
+        "Your model's states are made of 0 and 1. A spin is −1 or +1.": _ising_slopes_4,
+    },
 )
-def ising_slopes(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
-    gap = _ising_gap(spins, edges, J, h, _all_spins(h))
-    return gap[0], gap[1:]
-
-
-@ising_slopes.mistake("The signs are reversed. If the data agree more than the model, should J rise or fall?")
-def _(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
-    gap = -_ising_gap(spins, edges, J, h, _all_spins(h))
-    return gap[0], gap[1:]
-
-
-@ising_slopes.mistake("Those are the slopes of ℓ. The task asks for those of ℓ / N.")
-def _(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
-    gap = len(spins) * _ising_gap(spins, edges, J, h, _all_spins(h))
-    return gap[0], gap[1:]
-
-
-@ising_slopes.mistake("You averaged over the edges. Raising J raises the term of every edge at once.")
-def _(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
-    gap = _ising_gap(spins, edges, J, h, _all_spins(h))
-    return gap[0] / len(edges), gap[1:]
-
-
-@ising_slopes.mistake("Your Z runs over the rows of the data. It must run over every state, seen or not.")
-def _(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
-    gap = _ising_gap(spins, edges, J, h, spins)
-    return gap[0], gap[1:]
-
-
-@ising_slopes.mistake("Your model's states are made of 0 and 1. A spin is −1 or +1.")
-def _(spins: np.ndarray, edges: Edges, J: float, h: np.ndarray) -> _Slopes:
-    gap = _ising_gap(spins, edges, J, h, _all_spins(h).clip(min=0))
-    return gap[0], gap[1:]
 
 
 def _picture_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -403,8 +370,17 @@ def _pseudo(picture: np.ndarray, J: float, h: np.ndarray, near: np.ndarray) -> _
     return np.sum(own * log_p), np.sum(surprise * near), surprise.sum(axis=(0, 1))
 
 
-@task(
-    points=5,
+def _potts_pseudo_0(picture: np.ndarray, J: float, h: np.ndarray) -> _ScoreAndSlopes:
+    padded = np.pad(np.eye(len(h))[picture], ((0, 1), (0, 1), (0, 0)))
+    return _pseudo(picture, J, h, padded[1:, :-1] + padded[:-1, 1:])
+
+
+def _potts_pseudo_1(picture: np.ndarray, J: float, h: np.ndarray) -> _ScoreAndSlopes:
+    value, slope_J, slope_h = _pseudo(picture, J, h, _neighbour_counts(picture, len(h)))
+    return value / picture.size, slope_J / picture.size, slope_h / picture.size
+
+
+potts_pseudo = task(
     cases=_picture_cases,
     hints=[
         "Give one pixel the colour k and leave the rest. Which terms of the exponent depend on k?",
@@ -415,42 +391,20 @@ def _pseudo(picture: np.ndarray, J: float, h: np.ndarray, near: np.ndarray) -> _
     giveaways=[*_POTENTIAL_FITTERS, "pgmcourse.networks.pseudo_log_likelihood"],
     rtol=1e-5,
     atol=1e-6,
+    mistakes={
+        "Your picture wraps round, as with np.roll. A pixel on the border has fewer neighbours.": lambda picture, J, h: (
+            _pseudo(picture, J, h, _neighbour_counts(picture, len(h), "wrap"))
+        ),
+        "You padded the picture with zeros, but 0 is a colour. Beyond the border there is none.": lambda picture, J, h: (
+            _pseudo(picture, J, h, _neighbour_counts(np.pad(picture, 1), len(h))[1:-1, 1:-1])
+        ),
+        (
+            "Each pixel hears only its neighbours to the right and below. The model lists each pair once, "
+            "but a pair's term belongs in the conditionals of both its pixels."
+        ): _potts_pseudo_0,
+        "Each neighbour counts twice. The horse's 2J came from spins of ±1; here a pair scores J or nothing.": lambda picture, J, h: (
+            _pseudo(picture, J, h, 2 * _neighbour_counts(picture, len(h)))
+        ),
+        "Those are means over the pixels. The log pseudo-likelihood is their sum.": _potts_pseudo_1,
+    },
 )
-def potts_pseudo(picture: np.ndarray, J: float, h: np.ndarray) -> _ScoreAndSlopes:
-    return _pseudo(picture, J, h, _neighbour_counts(picture, len(h)))
-
-
-@potts_pseudo.mistake(
-    "Your picture wraps round, as with np.roll. A pixel on the border has fewer neighbours."
-)
-def _(picture: np.ndarray, J: float, h: np.ndarray) -> _ScoreAndSlopes:
-    return _pseudo(picture, J, h, _neighbour_counts(picture, len(h), "wrap"))
-
-
-@potts_pseudo.mistake(
-    "You padded the picture with zeros, but 0 is a colour. Beyond the border there is none."
-)
-def _(picture: np.ndarray, J: float, h: np.ndarray) -> _ScoreAndSlopes:
-    return _pseudo(picture, J, h, _neighbour_counts(np.pad(picture, 1), len(h))[1:-1, 1:-1])
-
-
-@potts_pseudo.mistake(
-    "Each pixel hears only its neighbours to the right and below. The model lists each pair once, "
-    "but a pair's term belongs in the conditionals of both its pixels."
-)
-def _(picture: np.ndarray, J: float, h: np.ndarray) -> _ScoreAndSlopes:
-    padded = np.pad(np.eye(len(h))[picture], ((0, 1), (0, 1), (0, 0)))
-    return _pseudo(picture, J, h, padded[1:, :-1] + padded[:-1, 1:])
-
-
-@potts_pseudo.mistake(
-    "Each neighbour counts twice. The horse's 2J came from spins of ±1; here a pair scores J or nothing."
-)
-def _(picture: np.ndarray, J: float, h: np.ndarray) -> _ScoreAndSlopes:
-    return _pseudo(picture, J, h, 2 * _neighbour_counts(picture, len(h)))
-
-
-@potts_pseudo.mistake("Those are means over the pixels. The log pseudo-likelihood is their sum.")
-def _(picture: np.ndarray, J: float, h: np.ndarray) -> _ScoreAndSlopes:
-    value, slope_J, slope_h = _pseudo(picture, J, h, _neighbour_counts(picture, len(h)))
-    return value / picture.size, slope_J / picture.size, slope_h / picture.size

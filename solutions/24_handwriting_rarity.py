@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ... import networks
-from .._task import Case, task
+from pgmcourse import networks
+from pgmcourse.checks import Case, task
 
 Chain = list[np.ndarray]
 
@@ -36,36 +36,27 @@ def _differences(table: np.ndarray) -> np.ndarray:
     return np.array([np.sum((a != b) & (a >= 0) & (b >= 0)) for a, b in combinations(table, 2)])
 
 
-@task(
-    points=2,
+matching_share = task(
     cases=_archive_cases,
     hints=[
         "`itertools.combinations(table, 2)` gives each pair of different rows once.",
         "A feature is a difference only if three things hold: both entries are legible, and they disagree.",
     ],
+    mistakes={
+        "You paired each row with itself too. Everybody matches their own handwriting.": lambda table, tolerance: (
+            (2 * np.sum(_differences(table) <= tolerance) + len(table)) / len(table) ** 2
+        ),
+        "You compared −1 as if it were a state. An illegible feature is never a difference.": lambda table, tolerance: (
+            float(np.mean(_differences(table + 1) <= tolerance))
+        ),
+        "That is the share with exactly `tolerance` differences. Fewer are a match too.": lambda table, tolerance: (
+            np.mean(_differences(table) == tolerance)
+        ),
+        "That is half of the share. Do you count pairs in the same way above and below?": lambda table, tolerance: (
+            np.mean(_differences(table) <= tolerance) / 2
+        ),
+    },
 )
-def matching_share(table: np.ndarray, tolerance: int) -> float:
-    return float(np.mean(_differences(table) <= tolerance))
-
-
-@matching_share.mistake("You paired each row with itself too. Everybody matches their own handwriting.")
-def _(table: np.ndarray, tolerance: int) -> float:
-    return (2 * np.sum(_differences(table) <= tolerance) + len(table)) / len(table) ** 2
-
-
-@matching_share.mistake("You compared −1 as if it were a state. An illegible feature is never a difference.")
-def _(table: np.ndarray, tolerance: int) -> float:
-    return float(np.mean(_differences(table + 1) <= tolerance))
-
-
-@matching_share.mistake("That is the share with exactly `tolerance` differences. Fewer are a match too.")
-def _(table: np.ndarray, tolerance: int) -> float:
-    return np.mean(_differences(table) == tolerance)
-
-
-@matching_share.mistake("That is half of the share. Do you count pairs in the same way above and below?")
-def _(table: np.ndarray, tolerance: int) -> float:
-    return np.mean(_differences(table) <= tolerance) / 2
 
 
 def _school_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -91,8 +82,7 @@ def _marginals(chain: Chain) -> Chain:
     return found
 
 
-@task(
-    points=3,
+two_schools = task(
     cases=_school_cases,
     hints=[
         "Write the sum over x of p(x) q(x), and put the two tables of each feature next to each other.",
@@ -101,24 +91,18 @@ def _marginals(chain: Chain) -> Chain:
     ],
     giveaways=["pgmcourse.forensics.prc", "pgmcourse.networks.MarkovNetwork"],
     atol=0,
+    mistakes={
+        "That is the PRC of the first school alone. The second writer has other tables.": lambda first, second: (
+            _agreement(first, first)
+        ),
+        "You multiplied the chances that each feature agrees. Those events are not independent.": lambda first, second: (
+            math.prod(float(p @ q) for p, q in zip(_marginals(first), _marginals(second), strict=True))
+        ),
+        "That is the chance that the last feature agrees. All of the others must agree too.": lambda first, second: (
+            float(_marginals(first)[-1] @ _marginals(second)[-1])
+        ),
+    },
 )
-def two_schools(first: Chain, second: Chain) -> float:
-    return _agreement(first, second)
-
-
-@two_schools.mistake("That is the PRC of the first school alone. The second writer has other tables.")
-def _(first: Chain, second: Chain) -> float:
-    return _agreement(first, first)
-
-
-@two_schools.mistake("You multiplied the chances that each feature agrees. Those events are not independent.")
-def _(first: Chain, second: Chain) -> float:
-    return math.prod(float(p @ q) for p, q in zip(_marginals(first), _marginals(second), strict=True))
-
-
-@two_schools.mistake("That is the chance that the last feature agrees. All of the others must agree too.")
-def _(first: Chain, second: Chain) -> float:
-    return float(_marginals(first)[-1] @ _marginals(second)[-1])
 
 
 def _tiny_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -141,8 +125,7 @@ def _log_at_least_once(log_p: float, tries: float) -> float:
     return math.log(-math.expm1(tries * math.log1p(-math.exp(log_p))))
 
 
-@task(
-    points=3,
+log_nprc = task(
     cases=_tiny_cases,
     hints=[
         "Deal with n = 1 and ρ = 1 first. While ρ itself fits in a float, `log1p` and `expm1` are enough.",
@@ -150,29 +133,21 @@ def _log_at_least_once(log_p: float, tries: float) -> float:
         "That term is a product, so its logarithm needs no ρ. Switch to it before `exp(log_rho)` underflows.",
     ],
     giveaways=["pgmcourse.forensics.nprc", "pgmcourse.forensics.conditional_nprc"],
+    mistakes={
+        "That is the chance of a match with one given sample. How many pairs do n writers make?": lambda log_rho, n: (
+            _log_at_least_once(log_rho, n)
+        ),
+        "That is the expected number of matching pairs. It is near the chance only if it is tiny.": lambda log_rho, n: (
+            log_rho + _log(n * (n - 1) / 2)
+        ),
+        "You formed 1 − ρ, which rounds to 1 when ρ is tiny. Never add a small number to 1.": lambda log_rho, n: (
+            _log(1 - (1 - math.exp(log_rho)) ** (n * (n - 1) / 2))
+        ),
+        "ρ itself underflowed to 0. So far out, you need a form that uses only its logarithm.": lambda log_rho, n: (
+            _log_at_least_once(_log(math.exp(log_rho)), n * (n - 1) / 2)
+        ),
+    },
 )
-def log_nprc(log_rho: float, n: int) -> float:
-    return _log_at_least_once(log_rho, n * (n - 1) / 2)
-
-
-@log_nprc.mistake("That is the chance of a match with one given sample. How many pairs do n writers make?")
-def _(log_rho: float, n: int) -> float:
-    return _log_at_least_once(log_rho, n)
-
-
-@log_nprc.mistake("That is the expected number of matching pairs. It is near the chance only if it is tiny.")
-def _(log_rho: float, n: int) -> float:
-    return log_rho + _log(n * (n - 1) / 2)
-
-
-@log_nprc.mistake("You formed 1 − ρ, which rounds to 1 when ρ is tiny. Never add a small number to 1.")
-def _(log_rho: float, n: int) -> float:
-    return _log(1 - (1 - math.exp(log_rho)) ** (n * (n - 1) / 2))
-
-
-@log_nprc.mistake("ρ itself underflowed to 0. So far out, you need a form that uses only its logarithm.")
-def _(log_rho: float, n: int) -> float:
-    return _log_at_least_once(_log(math.exp(log_rho)), n * (n - 1) / 2)
 
 
 def _room_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -190,8 +165,7 @@ def _all_differ(p: np.ndarray, n: int) -> float:
     return float(chance[n])
 
 
-@task(
-    points=3,
+exact_nprc = task(
     cases=_room_cases,
     hints=[
         "Find the chance that all n differ. It is a sum over sets of n styles, each dealt out in n! orders.",
@@ -199,29 +173,21 @@ def _all_differ(p: np.ndarray, n: int) -> float:
         "Keep, for each j, the total of the products over all sets of j styles so far. A new style either "
         "stays out of a set, or joins one that is smaller by one.",
     ],
+    mistakes={
+        "That is the lecture's approximation, which treats the pairs as independent.": lambda p, n: (
+            1 - (1 - p @ p) ** (n * (n - 1) / 2)
+        ),
+        "You counted each set of styles once. In how many ways can n writers share it out?": lambda p, n: (
+            1 - _all_differ(p, n) / math.factorial(n)
+        ),
+        "That is the birthday formula for equally likely styles. These are not equally likely.": lambda p, n: (
+            1 - np.prod(1 - np.arange(n) / len(p))
+        ),
+        "That is the chance that all the writers differ. The task asks for the opposite.": lambda p, n: (
+            _all_differ(p, n)
+        ),
+    },
 )
-def exact_nprc(p: np.ndarray, n: int) -> float:
-    return 1 - _all_differ(p, n)
-
-
-@exact_nprc.mistake("That is the lecture's approximation, which treats the pairs as independent.")
-def _(p: np.ndarray, n: int) -> float:
-    return 1 - (1 - p @ p) ** (n * (n - 1) / 2)
-
-
-@exact_nprc.mistake("You counted each set of styles once. In how many ways can n writers share it out?")
-def _(p: np.ndarray, n: int) -> float:
-    return 1 - _all_differ(p, n) / math.factorial(n)
-
-
-@exact_nprc.mistake("That is the birthday formula for equally likely styles. These are not equally likely.")
-def _(p: np.ndarray, n: int) -> float:
-    return 1 - np.prod(1 - np.arange(n) / len(p))
-
-
-@exact_nprc.mistake("That is the chance that all the writers differ. The task asks for the opposite.")
-def _(p: np.ndarray, n: int) -> float:
-    return _all_differ(p, n)
 
 
 def _rare_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -277,8 +243,7 @@ def _as_rare(got: Any, expected: list[list[int]], chain: Chain, count: int) -> b
     return np.allclose(theirs, ours, rtol=1e-9, atol=0)
 
 
-@task(
-    points=4,
+rarest_possible = task(
     cases=_rare_cases,
     hints=[
         "For one style, this is max-product with a minimum. Skip each entry that is 0.",
@@ -288,31 +253,21 @@ def _as_rare(got: Any, expected: list[list[int]], chain: Chain, count: int) -> b
     ],
     giveaways=["pgmcourse.forensics.rarest_styles", "pgmcourse.forensics.commonest_styles"],
     accept=_as_rare,
+    mistakes={
+        "You listed a style of probability 0. It is not rare, but impossible.": lambda chain, count: _search(
+            chain, count, count, zeros=True
+        ),
+        "You kept one beginning for each state. Two of the rarest may end in the same one.": lambda chain, count: (
+            _search(chain, count, 1)
+        ),
+        "You kept only the rarest beginnings overall. A common beginning may lead on to a very rare entry.": lambda chain, count: (
+            _search(chain, count, count, by_state=False)
+        ),
+        "These are the right styles in the opposite order. Put the rarest first.": lambda chain, count: (
+            _search(chain, count, count)[::-1]
+        ),
+    },
 )
-def rarest_possible(chain: Chain, count: int) -> list[list[int]]:
-    return _search(chain, count, count)
-
-
-@rarest_possible.mistake("You listed a style of probability 0. It is not rare, but impossible.")
-def _(chain: Chain, count: int) -> list[list[int]]:
-    return _search(chain, count, count, zeros=True)
-
-
-@rarest_possible.mistake("You kept one beginning for each state. Two of the rarest may end in the same one.")
-def _(chain: Chain, count: int) -> list[list[int]]:
-    return _search(chain, count, 1)
-
-
-@rarest_possible.mistake(
-    "You kept only the rarest beginnings overall. A common beginning may lead on to a very rare entry."
-)
-def _(chain: Chain, count: int) -> list[list[int]]:
-    return _search(chain, count, count, by_state=False)
-
-
-@rarest_possible.mistake("These are the right styles in the opposite order. Put the rarest first.")
-def _(chain: Chain, count: int) -> list[list[int]]:
-    return _search(chain, count, count)[::-1]
 
 
 def _survey(rng: np.random.Generator, N: int, sizes: list[int]) -> np.ndarray:
@@ -375,8 +330,25 @@ def _report(
     }
 
 
-@task(
-    points=5,
+def _case_report_0(
+    table: np.ndarray, sizes: list[int], note: np.ndarray, suspects: np.ndarray, others: int
+) -> Any:
+    def ratio(net: networks.BayesianNetwork, x: np.ndarray, y: np.ndarray) -> float:
+        return _ratio(net, x, np.where(y < 0, x, y))
+
+    return _report(table, sizes, note, suspects, others, ratio)
+
+
+def _case_report_1(
+    table: np.ndarray, sizes: list[int], note: np.ndarray, suspects: np.ndarray, others: int
+) -> Any:
+    def ratio(net: networks.BayesianNetwork, x: np.ndarray, y: np.ndarray) -> float:
+        return _ratio(net, x, y) * (y.min() >= 0)
+
+    return _report(table, sizes, note, suspects, others, ratio)
+
+
+case_report = task(
     cases=_court_cases,
     hints=[
         "`networks.chow_liu` and `fit_parameters` take a DataFrame. Declare the states: some are unseen.",
@@ -385,34 +357,14 @@ def _report(
         "For a suspect who agrees with the note, it is p(note | their known features), a ratio of two "
         "queries. Normalise over all the people, examined or not.",
     ],
+    mistakes={
+        "You weighed each suspect against the unexamined alone. The suspects are rivals too.": lambda table, sizes, note, suspects, others: (
+            _report(table, sizes, note, suspects, others, rivals=False)
+        ),
+        "You gave a partial match the weight of a full one. An unknown feature is no evidence.": _case_report_0,
+        "You cleared a suspect for an unknown feature. Only a known difference can do that.": _case_report_1,
+        "You assumed that one of the suspects wrote it. What about the people never examined?": lambda table, sizes, note, suspects, others: (
+            _report(table, sizes, note, suspects, 0)
+        ),
+    },
 )
-def case_report(
-    table: np.ndarray, sizes: list[int], note: np.ndarray, suspects: np.ndarray, others: int
-) -> dict[str, Any]:
-    return _report(table, sizes, note, suspects, others)
-
-
-@case_report.mistake("You weighed each suspect against the unexamined alone. The suspects are rivals too.")
-def _(table: np.ndarray, sizes: list[int], note: np.ndarray, suspects: np.ndarray, others: int) -> Any:
-    return _report(table, sizes, note, suspects, others, rivals=False)
-
-
-@case_report.mistake("You gave a partial match the weight of a full one. An unknown feature is no evidence.")
-def _(table: np.ndarray, sizes: list[int], note: np.ndarray, suspects: np.ndarray, others: int) -> Any:
-    def ratio(net: networks.BayesianNetwork, x: np.ndarray, y: np.ndarray) -> float:
-        return _ratio(net, x, np.where(y < 0, x, y))
-
-    return _report(table, sizes, note, suspects, others, ratio)
-
-
-@case_report.mistake("You cleared a suspect for an unknown feature. Only a known difference can do that.")
-def _(table: np.ndarray, sizes: list[int], note: np.ndarray, suspects: np.ndarray, others: int) -> Any:
-    def ratio(net: networks.BayesianNetwork, x: np.ndarray, y: np.ndarray) -> float:
-        return _ratio(net, x, y) * (y.min() >= 0)
-
-    return _report(table, sizes, note, suspects, others, ratio)
-
-
-@case_report.mistake("You assumed that one of the suspects wrote it. What about the people never examined?")
-def _(table: np.ndarray, sizes: list[int], note: np.ndarray, suspects: np.ndarray, others: int) -> Any:
-    return _report(table, sizes, note, suspects, 0)

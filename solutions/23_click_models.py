@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .._task import Case, task
+from pgmcourse.checks import Case, task
 
 Pair = tuple[float, float]
 
@@ -35,44 +35,39 @@ def _product_moments(first: Pair, second: Pair) -> Pair:
     return a * s, np.sqrt(var_a * var_s + var_a * s**2 + var_s * a**2)
 
 
-@task(
-    points=3,
+def _relevance_with_doubt_0(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
+    (a, var_a), (s, var_s) = _beta_moments(clicks, readings, prior), _beta_moments(satisfied, clicks, prior)
+    return a * s, np.sqrt(var_a * var_s)
+
+
+def _relevance_with_doubt_1(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
+    (a, var_a), (s, var_s) = _beta_moments(clicks, readings, prior), _beta_moments(satisfied, clicks, prior)
+    return a * s, np.sqrt(var_a * s**2 + var_s * a**2)
+
+
+def _relevance_with_doubt_2(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
+    mean, deviation = relevance_with_doubt.solution(readings, clicks, satisfied, prior)
+    return mean, deviation**2
+
+
+relevance_with_doubt = task(
     cases=_count_cases,
     hints=[
         "There are two coins. For each, what counts as a toss, and what as a head?",
         "Var[r] = E[r²] − E[r]², and the expectation of a product of independent variables is a product.",
         "E[r²] = E[a²] E[s²], where E[a²] is the variance of a plus the square of its mean.",
     ],
+    mistakes={
+        "You gave satisfaction a toss for each reading. Who can be satisfied?": lambda readings, clicks, satisfied, prior: (
+            _product_moments(
+                _beta_moments(clicks, readings, prior), _beta_moments(satisfied, readings, prior)
+            )
+        ),
+        "You multiplied the two spreads. If s were known exactly, would that leave no doubt about a · s?": _relevance_with_doubt_0,
+        "That spread is the first-order approximation. The exact one has one more term.": _relevance_with_doubt_1,
+        "Your second number is the variance. Return the standard deviation.": _relevance_with_doubt_2,
+    },
 )
-def relevance_with_doubt(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
-    return _product_moments(_beta_moments(clicks, readings, prior), _beta_moments(satisfied, clicks, prior))
-
-
-@relevance_with_doubt.mistake("You gave satisfaction a toss for each reading. Who can be satisfied?")
-def _(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
-    return _product_moments(_beta_moments(clicks, readings, prior), _beta_moments(satisfied, readings, prior))
-
-
-@relevance_with_doubt.mistake(
-    "You multiplied the two spreads. If s were known exactly, would that leave no doubt about a · s?"
-)
-def _(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
-    (a, var_a), (s, var_s) = _beta_moments(clicks, readings, prior), _beta_moments(satisfied, clicks, prior)
-    return a * s, np.sqrt(var_a * var_s)
-
-
-@relevance_with_doubt.mistake(
-    "That spread is the first-order approximation. The exact one has one more term."
-)
-def _(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
-    (a, var_a), (s, var_s) = _beta_moments(clicks, readings, prior), _beta_moments(satisfied, clicks, prior)
-    return a * s, np.sqrt(var_a * s**2 + var_s * a**2)
-
-
-@relevance_with_doubt.mistake("Your second number is the variance. Return the standard deviation.")
-def _(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
-    mean, deviation = relevance_with_doubt.solution(readings, clicks, satisfied, prior)
-    return mean, deviation**2
 
 
 def _gap_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -96,8 +91,12 @@ def _forward(
     return reading, gone
 
 
-@task(
-    points=4,
+def _patchy_session_0(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float) -> float:
+    kept = clicks >= 0
+    return sum(_forward(clicks[kept], a[kept], s[kept], gamma))
+
+
+patchy_session = task(
     cases=_gap_cases,
     hints=[
         "A lost entry may hide the last click, so the lecture's split at m is gone. Walk down the page as "
@@ -109,37 +108,22 @@ def _forward(
     ],
     giveaways=["pgmcourse.networks.BayesianNetwork"],
     atol=0,
+    mistakes={
+        "You read a lost entry as no click. It may be either, so add up both.": lambda clicks, a, s, gamma: (
+            sum(_forward(clicks.clip(0), a, s, gamma))
+        ),
+        "You read a lost entry as a click. In Python, −1 counts as true.": lambda clicks, a, s, gamma: sum(
+            _forward(abs(clicks), a, s, gamma)
+        ),
+        "You took the lost ranks off the page. The user still met them, and may have stopped at one.": _patchy_session_0,
+        "You counted only users who are still reading at the end. Those who left fit too.": lambda clicks, a, s, gamma: (
+            _forward(clicks, a, s, gamma)[0]
+        ),
+        "You kept users who had left above a click. Someone who has gone cannot click.": lambda clicks, a, s, gamma: (
+            sum(_forward(clicks, a, s, gamma, gone_may_click=True))
+        ),
+    },
 )
-def patchy_session(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float) -> float:
-    return sum(_forward(clicks, a, s, gamma))
-
-
-@patchy_session.mistake("You read a lost entry as no click. It may be either, so add up both.")
-def _(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float) -> float:
-    return sum(_forward(clicks.clip(0), a, s, gamma))
-
-
-@patchy_session.mistake("You read a lost entry as a click. In Python, −1 counts as true.")
-def _(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float) -> float:
-    return sum(_forward(abs(clicks), a, s, gamma))
-
-
-@patchy_session.mistake(
-    "You took the lost ranks off the page. The user still met them, and may have stopped at one."
-)
-def _(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float) -> float:
-    kept = clicks >= 0
-    return sum(_forward(clicks[kept], a[kept], s[kept], gamma))
-
-
-@patchy_session.mistake("You counted only users who are still reading at the end. Those who left fit too.")
-def _(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float) -> float:
-    return _forward(clicks, a, s, gamma)[0]
-
-
-@patchy_session.mistake("You kept users who had left above a click. Someone who has gone cannot click.")
-def _(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float) -> float:
-    return sum(_forward(clicks, a, s, gamma, gone_may_click=True))
 
 
 def _skimmer_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -170,8 +154,7 @@ def _noticed(clicks: np.ndarray, a: np.ndarray, attention: np.ndarray) -> np.nda
     return np.where(clicks == 1, 1, attention * (1 - a) / (1 - attention * a))
 
 
-@task(
-    points=4,
+skimmer_examined = task(
     cases=_skimmer_cases,
     hints=[
         "Split the question. Did the user reach this rank? If so, did they examine its title?",
@@ -185,35 +168,21 @@ def _noticed(clicks: np.ndarray, a: np.ndarray, attention: np.ndarray) -> np.nda
         "pgmcourse.search.page_posteriors",
         "pgmcourse.search.ClickDBN",
     ],
+    mistakes={
+        "That is the lecture's reader, who overlooks nothing. Use `attention`.": lambda clicks, a, s, gamma, attention: (
+            _reached(clicks, a, s, gamma)
+        ),
+        "That is the chance of reaching each rank. A skimmer can pass a title unread.": lambda clicks, a, s, gamma, attention: (
+            _reached(clicks, a * attention, s, gamma)
+        ),
+        "You multiplied by the prior chance of noticing. The lack of a click is evidence about that too.": lambda clicks, a, s, gamma, attention: (
+            _reached(clicks, a * attention, s, gamma) * np.where(clicks == 1, 1, attention)
+        ),
+        "Your chance of reaching a rank is a full reader's. A skimmer passes results in silence more easily.": lambda clicks, a, s, gamma, attention: (
+            _reached(clicks, a, s, gamma) * _noticed(clicks, a, attention)
+        ),
+    },
 )
-def skimmer_examined(
-    clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float, attention: np.ndarray
-) -> np.ndarray:
-    return _reached(clicks, a * attention, s, gamma) * _noticed(clicks, a, attention)
-
-
-@skimmer_examined.mistake("That is the lecture's reader, who overlooks nothing. Use `attention`.")
-def _(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float, attention: np.ndarray) -> np.ndarray:
-    return _reached(clicks, a, s, gamma)
-
-
-@skimmer_examined.mistake("That is the chance of reaching each rank. A skimmer can pass a title unread.")
-def _(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float, attention: np.ndarray) -> np.ndarray:
-    return _reached(clicks, a * attention, s, gamma)
-
-
-@skimmer_examined.mistake(
-    "You multiplied by the prior chance of noticing. The lack of a click is evidence about that too."
-)
-def _(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float, attention: np.ndarray) -> np.ndarray:
-    return _reached(clicks, a * attention, s, gamma) * np.where(clicks == 1, 1, attention)
-
-
-@skimmer_examined.mistake(
-    "Your chance of reaching a rank is a full reader's. A skimmer passes results in silence more easily."
-)
-def _(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float, attention: np.ndarray) -> np.ndarray:
-    return _reached(clicks, a, s, gamma) * _noticed(clicks, a, attention)
 
 
 def _pages(rng: np.random.Generator, N: int, T: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -252,41 +221,28 @@ def _ratio(shown: np.ndarray, heads: np.ndarray, tosses: np.ndarray | int, old: 
     return np.divide(top, bottom, out=old.astype(float), where=bottom > 0)
 
 
-@task(
-    points=2,
+filled_in_m_step = task(
     cases=_filling_cases,
     hints=[
         "If every A were seen, read or not, how many times would the coin of result u have been tossed?",
         "Each showing adds the posterior of A to the heads. A click settles it. Without one, the result "
         "can have been attractive only if it was not examined.",
     ],
+    mistakes={
+        "That is the lecture's M step, which sums A out. Here every showing has an A.": lambda shown, clicks, examined, a: (
+            _ratio(shown, clicks, examined, a)
+        ),
+        "That is the click rate. An unread result might have been attractive.": lambda shown, clicks, examined, a: (
+            _ratio(shown, clicks, 1, a)
+        ),
+        "You gave every unclicked result its prior chance of attracting. What if it was read and passed over?": lambda shown, clicks, examined, a: (
+            _ratio(shown, np.where(clicks == 1, 1, a[shown]), 1, a)
+        ),
+        "You divided 0 by 0 for a result that was never shown. It keeps its old value.": lambda shown, clicks, examined, a: (
+            _ratio(shown, clicks + a[shown] * (1 - examined), 1, np.full(len(a), np.nan))
+        ),
+    },
 )
-def filled_in_m_step(
-    shown: np.ndarray, clicks: np.ndarray, examined: np.ndarray, a: np.ndarray
-) -> np.ndarray:
-    return _ratio(shown, clicks + a[shown] * (1 - examined), 1, a)
-
-
-@filled_in_m_step.mistake("That is the lecture's M step, which sums A out. Here every showing has an A.")
-def _(shown: np.ndarray, clicks: np.ndarray, examined: np.ndarray, a: np.ndarray) -> np.ndarray:
-    return _ratio(shown, clicks, examined, a)
-
-
-@filled_in_m_step.mistake("That is the click rate. An unread result might have been attractive.")
-def _(shown: np.ndarray, clicks: np.ndarray, examined: np.ndarray, a: np.ndarray) -> np.ndarray:
-    return _ratio(shown, clicks, 1, a)
-
-
-@filled_in_m_step.mistake(
-    "You gave every unclicked result its prior chance of attracting. What if it was read and passed over?"
-)
-def _(shown: np.ndarray, clicks: np.ndarray, examined: np.ndarray, a: np.ndarray) -> np.ndarray:
-    return _ratio(shown, np.where(clicks == 1, 1, a[shown]), 1, a)
-
-
-@filled_in_m_step.mistake("You divided 0 by 0 for a result that was never shown. It keeps its old value.")
-def _(shown: np.ndarray, clicks: np.ndarray, examined: np.ndarray, a: np.ndarray) -> np.ndarray:
-    return _ratio(shown, clicks + a[shown] * (1 - examined), 1, np.full(len(a), np.nan))
 
 
 def _position_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -308,8 +264,28 @@ def _position_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"shown": shown, "clicks": clicks, "a": a, "attention": np.sort(_rates(rng, T))[::-1]}
 
 
-@task(
-    points=4,
+def _position_em_round_0(
+    shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    attracted, examined = a[shown] * (1 - attention), attention * (1 - a[shown])
+    return _ratio(shown, np.maximum(clicks, attracted), 1, a), np.maximum(clicks, examined).mean(axis=0)
+
+
+def _position_em_round_1(
+    shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    new = position_em_round.solution(shown, clicks, a, attention)[0]
+    return new, _noticed(clicks, new[shown], attention).mean(axis=0)
+
+
+def _position_em_round_2(
+    shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray
+) -> tuple[np.ndarray, ...]:
+    examined = _noticed(clicks, a[shown], attention)
+    return _ratio(shown, clicks, examined, a), examined.mean(axis=0)
+
+
+position_em_round = task(
     cases=_position_cases,
     hints=[
         "There is no chain: each showing is a collider E → C ← A of its own. Which of the four settings "
@@ -318,40 +294,16 @@ def _position_cases(rng: np.random.Generator) -> Iterator[Case]:
         "(or with A = 1) by the probability of no click.",
         "Average the posterior of A over each result's showings, and that of E over each rank's.",
     ],
+    mistakes={
+        "You used the priors where there was no click. No click is evidence against both.": lambda shown, clicks, a, attention: (
+            _ratio(shown, np.maximum(clicks, a[shown]), 1, a),
+            np.maximum(clicks, attention).mean(axis=0),
+        ),
+        "Those are joint probabilities with no click. A posterior needs dividing by p(C = 0).": _position_em_round_0,
+        "You updated the attention with the new a. One E step serves both updates.": _position_em_round_1,
+        "You summed A out, as the lecture does. That is a valid EM, but this one fills A in.": _position_em_round_2,
+    },
 )
-def position_em_round(
-    shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    # A and E play the same part in a click, so one formula gives both posteriors.
-    attracted, examined = _noticed(clicks, attention, a[shown]), _noticed(clicks, a[shown], attention)
-    return _ratio(shown, attracted, 1, a), examined.mean(axis=0)
-
-
-@position_em_round.mistake("You used the priors where there was no click. No click is evidence against both.")
-def _(shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray) -> tuple[np.ndarray, ...]:
-    return _ratio(shown, np.maximum(clicks, a[shown]), 1, a), np.maximum(clicks, attention).mean(axis=0)
-
-
-@position_em_round.mistake(
-    "Those are joint probabilities with no click. A posterior needs dividing by p(C = 0)."
-)
-def _(shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray) -> tuple[np.ndarray, ...]:
-    attracted, examined = a[shown] * (1 - attention), attention * (1 - a[shown])
-    return _ratio(shown, np.maximum(clicks, attracted), 1, a), np.maximum(clicks, examined).mean(axis=0)
-
-
-@position_em_round.mistake("You updated the attention with the new a. One E step serves both updates.")
-def _(shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray) -> tuple[np.ndarray, ...]:
-    new = position_em_round.solution(shown, clicks, a, attention)[0]
-    return new, _noticed(clicks, new[shown], attention).mean(axis=0)
-
-
-@position_em_round.mistake(
-    "You summed A out, as the lecture does. That is a valid EM, but this one fills A in."
-)
-def _(shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray) -> tuple[np.ndarray, ...]:
-    examined = _noticed(clicks, a[shown], attention)
-    return _ratio(shown, clicks, examined, a), examined.mean(axis=0)
 
 
 def _untied_results(rng: np.random.Generator, size: int) -> Case:
@@ -387,8 +339,7 @@ def _is_best_order(
     return all(upper >= lower - 1e-12 for upper, lower in pairwise(_priority(a, s, gamma)[order.astype(int)]))
 
 
-@task(
-    points=3,
+best_order = task(
     cases=_order_cases,
     accept=_is_best_order,
     hints=[
@@ -397,33 +348,21 @@ def _is_best_order(
         "the pair satisfies r_u + k_u r_v of those who reach it.",
         "Write down when u first beats v first, and move everything about u to one side. Sort by that.",
     ],
+    mistakes={
+        "You sorted by relevance, which is best when γ is shared. Here a result can cost readers.": lambda a, s, gamma: (
+            _descending(a * s)
+        ),
+        "Relevance times γ is a guess. Compare two neighbours in both orders to find the rule.": lambda a, s, gamma: (
+            _descending(a * s * gamma)
+        ),
+        "You let every reader go on with chance γ. One who is satisfied does not.": lambda a, s, gamma: (
+            _descending(a * s / (1 - gamma))
+        ),
+        "That is the worst order. `np.argsort` puts the smallest first.": lambda a, s, gamma: _descending(
+            -_priority(a, s, gamma)
+        ),
+        "You gave each result's rank. Give the result that stands at each rank.": lambda a, s, gamma: (
+            np.argsort(_descending(_priority(a, s, gamma)))
+        ),
+    },
 )
-def best_order(a: np.ndarray, s: np.ndarray, gamma: np.ndarray) -> np.ndarray:
-    return _descending(_priority(a, s, gamma))
-
-
-@best_order.mistake(
-    "You sorted by relevance, which is best when γ is shared. Here a result can cost readers."
-)
-def _(a: np.ndarray, s: np.ndarray, gamma: np.ndarray) -> np.ndarray:
-    return _descending(a * s)
-
-
-@best_order.mistake("Relevance times γ is a guess. Compare two neighbours in both orders to find the rule.")
-def _(a: np.ndarray, s: np.ndarray, gamma: np.ndarray) -> np.ndarray:
-    return _descending(a * s * gamma)
-
-
-@best_order.mistake("You let every reader go on with chance γ. One who is satisfied does not.")
-def _(a: np.ndarray, s: np.ndarray, gamma: np.ndarray) -> np.ndarray:
-    return _descending(a * s / (1 - gamma))
-
-
-@best_order.mistake("That is the worst order. `np.argsort` puts the smallest first.")
-def _(a: np.ndarray, s: np.ndarray, gamma: np.ndarray) -> np.ndarray:
-    return _descending(-_priority(a, s, gamma))
-
-
-@best_order.mistake("You gave each result's rank. Give the result that stands at each rank.")
-def _(a: np.ndarray, s: np.ndarray, gamma: np.ndarray) -> np.ndarray:
-    return np.argsort(_descending(_priority(a, s, gamma)))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._task import Case, task
+from pgmcourse.checks import Case, task
 
 _WORDS = ["cash", "free", "hello", "lunch", "meeting", "now", "offer", "report", "win"]
 _FILTERS = [
@@ -30,8 +30,7 @@ def _counts(documents: list[Any], vocabulary: list[str]) -> np.ndarray:
     return np.array([[document.count(word) for word in vocabulary] for document in documents])
 
 
-@task(
-    points=2,
+count_matrix = task(
     cases=_token_cases,
     hints=[
         "Start from an array of zeros, and build a dict from each word to its column.",
@@ -42,31 +41,21 @@ def _counts(documents: list[Any], vocabulary: list[str]) -> np.ndarray:
         "pgmcourse.text.count_words",
         "sklearn.feature_extraction.text.CountVectorizer",
     ],
+    mistakes={
+        "A repeated word counted once. Setting an entry to 1 does that, as does += with a list of columns.": lambda documents, vocabulary: (
+            np.minimum(_counts(documents, vocabulary), 1)
+        ),
+        "Your columns are in alphabetical order. Keep the order in which the vocabulary came.": lambda documents, vocabulary: (
+            _counts(documents, sorted(vocabulary))
+        ),
+        "You have a row for each word. In this course, each document is a row.": lambda documents, vocabulary: (
+            _counts(documents, vocabulary).T
+        ),
+        "You counted pieces of words: 'window' is not a use of 'win'. Compare whole tokens.": lambda documents, vocabulary: (
+            _counts([" ".join(document) for document in documents], vocabulary)
+        ),
+    },
 )
-def count_matrix(documents: list[list[str]], vocabulary: list[str]) -> np.ndarray:
-    return _counts(documents, vocabulary)
-
-
-@count_matrix.mistake(
-    "A repeated word counted once. Setting an entry to 1 does that, as does += with a list of columns."
-)
-def _(documents: list[list[str]], vocabulary: list[str]) -> np.ndarray:
-    return np.minimum(_counts(documents, vocabulary), 1)
-
-
-@count_matrix.mistake("Your columns are in alphabetical order. Keep the order in which the vocabulary came.")
-def _(documents: list[list[str]], vocabulary: list[str]) -> np.ndarray:
-    return _counts(documents, sorted(vocabulary))
-
-
-@count_matrix.mistake("You have a row for each word. In this course, each document is a row.")
-def _(documents: list[list[str]], vocabulary: list[str]) -> np.ndarray:
-    return _counts(documents, vocabulary).T
-
-
-@count_matrix.mistake("You counted pieces of words: 'window' is not a use of 'win'. Compare whole tokens.")
-def _(documents: list[list[str]], vocabulary: list[str]) -> np.ndarray:
-    return _counts([" ".join(document) for document in documents], vocabulary)
 
 
 def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -88,8 +77,22 @@ def _unit(rows: np.ndarray) -> np.ndarray:
     return rows / np.where(lengths > 0, lengths, 1)
 
 
-@task(
-    points=3,
+def _tfidf_similarity_0(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
+    idf = 1 + np.log((1 + len(counts)) / (1 + counts.sum(axis=0)))
+    return _unit(counts * idf) @ _unit(query * idf)
+
+
+def _tfidf_similarity_1(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
+    idf = _idf(np.vstack([counts, query]))
+    return _unit(counts * idf) @ _unit(query * idf)
+
+
+def _tfidf_similarity_2(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
+    rows, wanted = counts * _idf(counts), query * _idf(counts)
+    return rows @ wanted / (np.linalg.norm(rows, axis=1) * np.linalg.norm(wanted))
+
+
+tfidf_similarity = task(
     cases=_search_cases,
     hints=[
         "Find the V values of idf first. They depend on which entries of `counts` are above 0, and on N.",
@@ -101,39 +104,18 @@ def _unit(rows: np.ndarray) -> np.ndarray:
         "sklearn.feature_extraction.text.TfidfTransformer",
         "sklearn.feature_extraction.text.TfidfVectorizer",
     ],
+    mistakes={
+        "Your M_w counts every use of the word. It should count the documents that hold it.": _tfidf_similarity_0,
+        "The query helped to set your idf. Only the stored documents count in N and M_w.": _tfidf_similarity_1,
+        "The query kept its raw counts. It needs the same weights as the documents.": lambda counts, query: (
+            _unit(counts * _idf(counts)) @ _unit(query)
+        ),
+        "You scaled the documents to length 1, but not the query.": lambda counts, query: (
+            _unit(counts * _idf(counts)) @ (query * _idf(counts))
+        ),
+        "A row with no words has length 0, and you divided by it. Its similarity is 0.": _tfidf_similarity_2,
+    },
 )
-def tfidf_similarity(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
-    return _unit(counts * _idf(counts)) @ _unit(query * _idf(counts))
-
-
-@tfidf_similarity.mistake(
-    "Your M_w counts every use of the word. It should count the documents that hold it."
-)
-def _(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
-    idf = 1 + np.log((1 + len(counts)) / (1 + counts.sum(axis=0)))
-    return _unit(counts * idf) @ _unit(query * idf)
-
-
-@tfidf_similarity.mistake("The query helped to set your idf. Only the stored documents count in N and M_w.")
-def _(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
-    idf = _idf(np.vstack([counts, query]))
-    return _unit(counts * idf) @ _unit(query * idf)
-
-
-@tfidf_similarity.mistake("The query kept its raw counts. It needs the same weights as the documents.")
-def _(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
-    return _unit(counts * _idf(counts)) @ _unit(query)
-
-
-@tfidf_similarity.mistake("You scaled the documents to length 1, but not the query.")
-def _(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
-    return _unit(counts * _idf(counts)) @ (query * _idf(counts))
-
-
-@tfidf_similarity.mistake("A row with no words has length 0, and you divided by it. Its similarity is 0.")
-def _(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
-    rows, wanted = counts * _idf(counts), query * _idf(counts)
-    return rows @ wanted / (np.linalg.norm(rows, axis=1) * np.linalg.norm(wanted))
 
 
 def _labels(rng: np.random.Generator, ham: int, spam: int) -> np.ndarray:
@@ -166,8 +148,19 @@ def _coin_odds(theta: np.ndarray, y: np.ndarray, b: np.ndarray) -> float:
     return a[1] - a[0]
 
 
-@task(
-    points=4,
+def _bernoulli_log_odds_0(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
+    theta = _coins(B, y, alpha, outcomes=1)
+    a = np.log(np.bincount(y)) + np.log(np.where(b == 1, theta, 1 - theta)[:, b >= 0]).sum(axis=1)
+    return a[1] - a[0]
+
+
+def _bernoulli_log_odds_1(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
+    theta = _coins(B, y, alpha)
+    joint = np.bincount(y) / len(y) * np.where(b == 1, theta, 1 - theta)[:, b >= 0].prod(axis=1)
+    return np.log(joint[1] / joint[0])
+
+
+bernoulli_log_odds = task(
     cases=_gap_cases,
     hints=[
         "Sum the joint probability over both values of an unknown b_w. What is left of that word's factor?",
@@ -176,52 +169,24 @@ def _coin_odds(theta: np.ndarray, y: np.ndarray, b: np.ndarray) -> float:
         "Add log θ where b is 1 and log(1 − θ) where b is 0, for each class. Then subtract ham from spam.",
     ],
     giveaways=_FILTERS,
+    mistakes={
+        "Only the words that are present gave evidence. A word known to be absent does too.": lambda B, y, b, alpha: (
+            _coin_odds(_coins(B, y, alpha), y, np.where(b == 1, 1, -1))
+        ),
+        "In the new message, you took an unknown word for an absent one. Sum over both of its values instead.": lambda B, y, b, alpha: (
+            _coin_odds(_coins(B, y, alpha), y, np.maximum(b, 0))
+        ),
+        (
+            "You divided by the size of the class, which takes an unknown training entry for an absent word. "
+            "In how many rows was this word seen to be present or absent?"
+        ): lambda B, y, b, alpha: _coin_odds(_coins(np.maximum(B, 0), y, alpha), y, b),
+        "You added alpha to the total once. A word can be present or absent: how many pseudo-counts is that?": _bernoulli_log_odds_0,
+        "That is the evidence of the words alone. The classes are not equally common.": lambda B, y, b, alpha: (
+            _coin_odds(_coins(B, y, alpha), np.array([0, 1]), b)
+        ),
+        "With many words, your products underflow to 0. Add logarithms instead.": _bernoulli_log_odds_1,
+    },
 )
-def bernoulli_log_odds(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
-    return _coin_odds(_coins(B, y, alpha), y, b)
-
-
-@bernoulli_log_odds.mistake(
-    "Only the words that are present gave evidence. A word known to be absent does too."
-)
-def _(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
-    return _coin_odds(_coins(B, y, alpha), y, np.where(b == 1, 1, -1))
-
-
-@bernoulli_log_odds.mistake(
-    "In the new message, you took an unknown word for an absent one. Sum over both of its values instead."
-)
-def _(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
-    return _coin_odds(_coins(B, y, alpha), y, np.maximum(b, 0))
-
-
-@bernoulli_log_odds.mistake(
-    "You divided by the size of the class, which takes an unknown training entry for an absent word. "
-    "In how many rows was this word seen to be present or absent?"
-)
-def _(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
-    return _coin_odds(_coins(np.maximum(B, 0), y, alpha), y, b)
-
-
-@bernoulli_log_odds.mistake(
-    "You added alpha to the total once. A word can be present or absent: how many pseudo-counts is that?"
-)
-def _(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
-    theta = _coins(B, y, alpha, outcomes=1)
-    a = np.log(np.bincount(y)) + np.log(np.where(b == 1, theta, 1 - theta)[:, b >= 0]).sum(axis=1)
-    return a[1] - a[0]
-
-
-@bernoulli_log_odds.mistake("That is the evidence of the words alone. The classes are not equally common.")
-def _(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
-    return _coin_odds(_coins(B, y, alpha), np.array([0, 1]), b)
-
-
-@bernoulli_log_odds.mistake("With many words, your products underflow to 0. Add logarithms instead.")
-def _(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
-    theta = _coins(B, y, alpha)
-    joint = np.bincount(y) / len(y) * np.where(b == 1, theta, 1 - theta)[:, b >= 0].prod(axis=1)
-    return np.log(joint[1] / joint[0])
 
 
 def _cost_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -240,8 +205,7 @@ def _logit(share: float) -> float:
     return np.log(share / (1 - share))
 
 
-@task(
-    points=3,
+cheapest_threshold = task(
     cases=_cost_cases,
     hints=[
         "Let p be the probability of spam in today's mail. Write the expected cost of each action in p.",
@@ -249,37 +213,21 @@ def _logit(share: float) -> float:
         "The filter's s is the old prior's log odds plus the words' evidence. Today's log odds have the same "
         "evidence and another prior. Write them in terms of s, and solve for s.",
     ],
+    mistakes={
+        "That is right only while the share of spam is unchanged. Which prior is inside s?": lambda cost_lost, cost_missed, share_trained, share_now: (
+            np.log(cost_lost / cost_missed)
+        ),
+        "The costs are swapped. If losing ham is dear, should flagging be easier or harder?": lambda cost_lost, cost_missed, share_trained, share_now: (
+            np.log(cost_missed / cost_lost) + _logit(share_trained) - _logit(share_now)
+        ),
+        "Your correction goes the wrong way. When spam grows commoner, less evidence should be enough to flag.": lambda cost_lost, cost_missed, share_trained, share_now: (
+            np.log(cost_lost / cost_missed) - _logit(share_trained) + _logit(share_now)
+        ),
+        "You corrected by the ratio of the shares of spam. The share of ham has changed too: compare odds.": lambda cost_lost, cost_missed, share_trained, share_now: (
+            np.log(cost_lost / cost_missed * share_trained / share_now)
+        ),
+    },
 )
-def cheapest_threshold(cost_lost: float, cost_missed: float, share_trained: float, share_now: float) -> float:
-    return np.log(cost_lost / cost_missed) + _logit(share_trained) - _logit(share_now)
-
-
-@cheapest_threshold.mistake(
-    "That is right only while the share of spam is unchanged. Which prior is inside s?"
-)
-def _(cost_lost: float, cost_missed: float, share_trained: float, share_now: float) -> float:
-    return np.log(cost_lost / cost_missed)
-
-
-@cheapest_threshold.mistake(
-    "The costs are swapped. If losing ham is dear, should flagging be easier or harder?"
-)
-def _(cost_lost: float, cost_missed: float, share_trained: float, share_now: float) -> float:
-    return np.log(cost_missed / cost_lost) + _logit(share_trained) - _logit(share_now)
-
-
-@cheapest_threshold.mistake(
-    "Your correction goes the wrong way. When spam grows commoner, less evidence should be enough to flag."
-)
-def _(cost_lost: float, cost_missed: float, share_trained: float, share_now: float) -> float:
-    return np.log(cost_lost / cost_missed) - _logit(share_trained) + _logit(share_now)
-
-
-@cheapest_threshold.mistake(
-    "You corrected by the ratio of the shares of spam. The share of ham has changed too: compare odds."
-)
-def _(cost_lost: float, cost_missed: float, share_trained: float, share_now: float) -> float:
-    return np.log(cost_lost / cost_missed * share_trained / share_now)
 
 
 def _left_out_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -298,8 +246,20 @@ def _count_odds(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, alpha: flo
     return a[1] - a[0]
 
 
-@task(
-    points=4,
+def _left_out_log_odds_0(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
+    own = np.arange(2) == c
+    theta = (totals - np.outer(own, x) + alpha) / (totals + alpha).sum(axis=1, keepdims=True)
+    return np.diff(np.log(sizes - own) + np.log(theta) @ x)[0]
+
+
+def _left_out_log_odds_1(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
+    own = np.arange(2) == c
+    rest = totals - np.outer(own, x)
+    theta = (rest + alpha) / (rest.sum(axis=1, keepdims=True) + alpha)
+    return np.diff(np.log(sizes - own) + np.log(theta) @ x)[0]
+
+
+left_out_log_odds = task(
     cases=_left_out_cases,
     hints=[
         "Learning a message adds it to some counts. Which counts, and how would you undo that?",
@@ -307,44 +267,20 @@ def _count_odds(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, alpha: flo
         "From the reduced counts, smooth and normalise as usual, and score x with the result.",
     ],
     giveaways=_FILTERS,
+    mistakes={
+        "That is the score from the full model, which has already seen this message.": lambda totals, sizes, x, c, alpha: (
+            _count_odds(totals, sizes, x, alpha)
+        ),
+        "The message's words are gone, but it still counts in the prior.": lambda totals, sizes, x, c, alpha: (
+            _count_odds(totals - np.outer(np.arange(2) == c, x), sizes, x, alpha)
+        ),
+        "You reduced the words' counts but divided by the old total, so one class's θ no longer sums to 1.": _left_out_log_odds_0,
+        "You added alpha to a class's total once. Each of the V words brings its own.": _left_out_log_odds_1,
+        "Those are the log odds of the message's own class. Return those of spam against ham, whatever c is.": lambda totals, sizes, x, c, alpha: (
+            (2 * c - 1) * left_out_log_odds.solution(totals, sizes, x, c, alpha)
+        ),
+    },
 )
-def left_out_log_odds(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
-    own = np.arange(2) == c
-    return _count_odds(totals - np.outer(own, x), sizes - own, x, alpha)
-
-
-@left_out_log_odds.mistake("That is the score from the full model, which has already seen this message.")
-def _(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
-    return _count_odds(totals, sizes, x, alpha)
-
-
-@left_out_log_odds.mistake("The message's words are gone, but it still counts in the prior.")
-def _(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
-    return _count_odds(totals - np.outer(np.arange(2) == c, x), sizes, x, alpha)
-
-
-@left_out_log_odds.mistake(
-    "You reduced the words' counts but divided by the old total, so one class's θ no longer sums to 1."
-)
-def _(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
-    own = np.arange(2) == c
-    theta = (totals - np.outer(own, x) + alpha) / (totals + alpha).sum(axis=1, keepdims=True)
-    return np.diff(np.log(sizes - own) + np.log(theta) @ x)[0]
-
-
-@left_out_log_odds.mistake("You added alpha to a class's total once. Each of the V words brings its own.")
-def _(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
-    own = np.arange(2) == c
-    rest = totals - np.outer(own, x)
-    theta = (rest + alpha) / (rest.sum(axis=1, keepdims=True) + alpha)
-    return np.diff(np.log(sizes - own) + np.log(theta) @ x)[0]
-
-
-@left_out_log_odds.mistake(
-    "Those are the log odds of the message's own class. Return those of spam against ham, whatever c is."
-)
-def _(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
-    return (2 * c - 1) * left_out_log_odds.solution(totals, sizes, x, c, alpha)
 
 
 def _disguise_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -392,8 +328,7 @@ def _is_as_short_and_works(
     return as_short and _presence_odds(theta, b ^ edited, share) <= 0
 
 
-@task(
-    points=4,
+fewest_edits = task(
     cases=_disguise_cases,
     hints=[
         "The log odds are a sum with one term for each word, so an edit has the same effect whatever else "
@@ -403,28 +338,18 @@ def _is_as_short_and_works(
         "No k edits lower the sum more than the k that each lower it most. Sort, and stop in time.",
     ],
     accept=_is_as_short_and_works,
+    mistakes={
+        "You only delete words. Adding a word that is typical of ham is an edit too.": lambda theta, b, share: (
+            _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * b)
+        ),
+        "You only add words. Deleting a word that is typical of spam is an edit too.": lambda theta, b, share: (
+            _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * (1 - b))
+        ),
+        "You valued an edit by log(θ₁ / θ₀) alone. In the Bernoulli model an absent word has a term too.": lambda theta, b, share: (
+            _greedy_edits(_presence_odds(theta, b, share), (1 - 2 * b) * np.log(theta[1] / theta[0]))
+        ),
+        "Your starting score leaves out the prior, which is part of the filter's log odds.": lambda theta, b, share: (
+            _greedy_edits(_presence_odds(theta, b, 0.5), _changes(theta, b))
+        ),
+    },
 )
-def fewest_edits(theta: np.ndarray, b: np.ndarray, share: float) -> set[int]:
-    return _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b))
-
-
-@fewest_edits.mistake("You only delete words. Adding a word that is typical of ham is an edit too.")
-def _(theta: np.ndarray, b: np.ndarray, share: float) -> set[int]:
-    return _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * b)
-
-
-@fewest_edits.mistake("You only add words. Deleting a word that is typical of spam is an edit too.")
-def _(theta: np.ndarray, b: np.ndarray, share: float) -> set[int]:
-    return _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * (1 - b))
-
-
-@fewest_edits.mistake(
-    "You valued an edit by log(θ₁ / θ₀) alone. In the Bernoulli model an absent word has a term too."
-)
-def _(theta: np.ndarray, b: np.ndarray, share: float) -> set[int]:
-    return _greedy_edits(_presence_odds(theta, b, share), (1 - 2 * b) * np.log(theta[1] / theta[0]))
-
-
-@fewest_edits.mistake("Your starting score leaves out the prior, which is part of the filter's log odds.")
-def _(theta: np.ndarray, b: np.ndarray, share: float) -> set[int]:
-    return _greedy_edits(_presence_odds(theta, b, 0.5), _changes(theta, b))

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.linalg import matrix_power
 
-from .._compare import shape_of
-from .._task import Case, task
+from pgmcourse.checks import Case, task
+from pgmcourse.checks._compare import shape_of
 
 Array = np.ndarray
 
@@ -43,31 +43,24 @@ def _forecast_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"belief": belief, "A": A, "B": B, "steps": steps}
 
 
-@task(
-    points=2,
+forecast = task(
     cases=_forecast_cases,
     hints=[
         "First find the distribution of the state at the later time. No evidence arrives on the way.",
         "Each step sums over the state that is left. Emitting sums over the state that is reached.",
     ],
+    mistakes={
+        "That is the distribution of the state. The question is about the symbol that it emits.": lambda belief, A, B, steps: (
+            belief @ matrix_power(A, steps)
+        ),
+        "`A ** steps` raises each entry to a power. Several steps need a product of matrices.": lambda belief, A, B, steps: (
+            belief @ A**steps @ B
+        ),
+        "You ran the chain backwards. In A[j, k], which index is the state that you leave?": lambda belief, A, B, steps: (
+            matrix_power(A, steps) @ belief @ B
+        ),
+    },
 )
-def forecast(belief: Array, A: Array, B: Array, steps: int) -> Array:
-    return belief @ matrix_power(A, steps) @ B
-
-
-@forecast.mistake("That is the distribution of the state. The question is about the symbol that it emits.")
-def _(belief: Array, A: Array, B: Array, steps: int) -> Array:
-    return belief @ matrix_power(A, steps)
-
-
-@forecast.mistake("`A ** steps` raises each entry to a power. Several steps need a product of matrices.")
-def _(belief: Array, A: Array, B: Array, steps: int) -> Array:
-    return belief @ A**steps @ B
-
-
-@forecast.mistake("You ran the chain backwards. In A[j, k], which index is the state that you leave?")
-def _(belief: Array, A: Array, B: Array, steps: int) -> Array:
-    return matrix_power(A, steps) @ belief @ B
 
 
 def _gap_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -86,8 +79,7 @@ def _log_p(pi: Array, A: Array, B: Array, gaps: Array, x: Array) -> float:
     return total
 
 
-@task(
-    points=3,
+log_likelihood_with_gaps = task(
     cases=_gap_cases,
     hints=[
         "The state goes on moving while nobody looks. How many transitions lie between two sightings?",
@@ -95,29 +87,19 @@ def _log_p(pi: Array, A: Array, B: Array, gaps: Array, x: Array) -> float:
         "After weighing by the evidence, divide the belief by its sum, and add up the logs of those sums.",
     ],
     giveaways=_SUMS,
+    mistakes={
+        "You closed up the gaps. The state moves at every time, seen or not.": lambda pi, A, B, times, x: (
+            _log_p(pi, A, B, np.minimum(np.arange(len(x)), 1), x)
+        ),
+        "You applied π at the first sighting. It describes the state at time 0.": lambda pi, A, B, times, x: (
+            _log_p(pi, A, B, np.diff(times, prepend=times[0]), x)
+        ),
+        "You took one step too many at the start. At time 0, the belief is π.": lambda pi, A, B, times, x: (
+            _log_p(pi, A, B, np.diff(times, prepend=-1), x)
+        ),
+        _UNDERFLOW: lambda pi, A, B, times, x: np.log(np.exp(_log_p(pi, A, B, np.diff(times, prepend=0), x))),
+    },
 )
-def log_likelihood_with_gaps(pi: Array, A: Array, B: Array, times: Array, x: Array) -> float:
-    return _log_p(pi, A, B, np.diff(times, prepend=0), x)
-
-
-@log_likelihood_with_gaps.mistake("You closed up the gaps. The state moves at every time, seen or not.")
-def _(pi: Array, A: Array, B: Array, times: Array, x: Array) -> float:
-    return _log_p(pi, A, B, np.minimum(np.arange(len(x)), 1), x)
-
-
-@log_likelihood_with_gaps.mistake("You applied π at the first sighting. It describes the state at time 0.")
-def _(pi: Array, A: Array, B: Array, times: Array, x: Array) -> float:
-    return _log_p(pi, A, B, np.diff(times, prepend=times[0]), x)
-
-
-@log_likelihood_with_gaps.mistake("You took one step too many at the start. At time 0, the belief is π.")
-def _(pi: Array, A: Array, B: Array, times: Array, x: Array) -> float:
-    return _log_p(pi, A, B, np.diff(times, prepend=-1), x)
-
-
-@log_likelihood_with_gaps.mistake(_UNDERFLOW)
-def _(pi: Array, A: Array, B: Array, times: Array, x: Array) -> float:
-    return np.log(np.exp(_log_p(pi, A, B, np.diff(times, prepend=0), x)))
 
 
 def _switch_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -161,8 +143,7 @@ def _limited(log_pi: Array, log_A: Array, log_b: Array, limit: int, exact: bool 
     return max(entry for (used, _), entry in best.items() if used == most or not exact)[1]
 
 
-@task(
-    points=4,
+few_switches = task(
     cases=_switch_cases,
     hints=[
         "Two paths that end in the same state may have different futures. What else must a node remember?",
@@ -171,34 +152,24 @@ def _limited(log_pi: Array, log_A: Array, log_b: Array, limit: int, exact: bool 
     ],
     giveaways=_MAXIMA,
     accept=_as_good,
+    mistakes={
+        "That is the best of all paths, and it switches too often. The limit must shape δ.": lambda log_pi, log_A, log_b, limit: (
+            _limited(log_pi, log_A, log_b, len(log_b))
+        ),
+        "You used up all the switches. The limit is a maximum: a path may have fewer.": lambda log_pi, log_A, log_b, limit: (
+            _limited(log_pi, log_A, log_b, limit, exact=True)
+        ),
+        "You allowed one switch too many. A path starts with none used, and may reach `limit`.": lambda log_pi, log_A, log_b, limit: (
+            _limited(log_pi, log_A, log_b, limit + 1)
+        ),
+        "You read the transitions backwards. log_A[j, k] is the step from j to k.": lambda log_pi, log_A, log_b, limit: (
+            _limited(log_pi, log_A.T, log_b, limit)
+        ),
+        "You left out the start. The first state has a score of its own.": lambda log_pi, log_A, log_b, limit: (
+            _limited(0 * log_pi, log_A, log_b, limit)
+        ),
+    },
 )
-def few_switches(log_pi: Array, log_A: Array, log_b: Array, limit: int) -> list[int]:
-    return _limited(log_pi, log_A, log_b, limit)
-
-
-@few_switches.mistake("That is the best of all paths, and it switches too often. The limit must shape δ.")
-def _(log_pi: Array, log_A: Array, log_b: Array, limit: int) -> list[int]:
-    return _limited(log_pi, log_A, log_b, len(log_b))
-
-
-@few_switches.mistake("You used up all the switches. The limit is a maximum: a path may have fewer.")
-def _(log_pi: Array, log_A: Array, log_b: Array, limit: int) -> list[int]:
-    return _limited(log_pi, log_A, log_b, limit, exact=True)
-
-
-@few_switches.mistake("You allowed one switch too many. A path starts with none used, and may reach `limit`.")
-def _(log_pi: Array, log_A: Array, log_b: Array, limit: int) -> list[int]:
-    return _limited(log_pi, log_A, log_b, limit + 1)
-
-
-@few_switches.mistake("You read the transitions backwards. log_A[j, k] is the step from j to k.")
-def _(log_pi: Array, log_A: Array, log_b: Array, limit: int) -> list[int]:
-    return _limited(log_pi, log_A.T, log_b, limit)
-
-
-@few_switches.mistake("You left out the start. The first state has a score of its own.")
-def _(log_pi: Array, log_A: Array, log_b: Array, limit: int) -> list[int]:
-    return _limited(0 * log_pi, log_A, log_b, limit)
 
 
 def _step_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -236,8 +207,18 @@ def _smoothed(pi: Array, A: Array, b: Array) -> Array:
     return joint / joint.sum(axis=1, keepdims=True)
 
 
-@task(
-    points=4,
+def _expected_steps_0(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
+    r = _smoothed(pi, A, _pinned(B, x, labels))
+    return r[:-1].T @ r[1:]
+
+
+def _expected_steps_1(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
+    alpha, beta = _messages(pi, A, _pinned(B, x, labels))
+    xi = alpha[:-1, :, None] * A * beta[1:, None, :]
+    return (xi / xi.sum(axis=(1, 2), keepdims=True)).sum(axis=0)
+
+
+expected_steps = task(
     cases=_step_cases,
     hints=[
         "A known label is evidence too. What does it say about the other states at that time?",
@@ -245,37 +226,18 @@ def _smoothed(pi: Array, A: Array, b: Array) -> Array:
         "Rescale each α and each β as you like. Each table ξ_t must sum to 1, which fixes its constant.",
     ],
     giveaways=_SUMS,
+    mistakes={
+        "You ignored the labels. A path that contradicts one should get no weight.": lambda pi, A, B, x, labels: (
+            _pair_totals(pi, A, B.T[x])
+        ),
+        "You treated the label 0 as unknown. Only −1 is.": lambda pi, A, B, x, labels: _pair_totals(
+            pi, A, _pinned(B, x, np.where(labels > 0, labels, -1))
+        ),
+        "You multiplied two marginals. Neighbouring states are dependent, even given x.": _expected_steps_0,
+        "Your ξ lacks b_t(k). α stops before time t, and β starts after it.": _expected_steps_1,
+        _UNDERFLOW: lambda pi, A, B, x, labels: _pair_totals(pi, A, _pinned(B, x, labels), rescale=False),
+    },
 )
-def expected_steps(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
-    return _pair_totals(pi, A, _pinned(B, x, labels))
-
-
-@expected_steps.mistake("You ignored the labels. A path that contradicts one should get no weight.")
-def _(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
-    return _pair_totals(pi, A, B.T[x])
-
-
-@expected_steps.mistake("You treated the label 0 as unknown. Only −1 is.")
-def _(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
-    return _pair_totals(pi, A, _pinned(B, x, np.where(labels > 0, labels, -1)))
-
-
-@expected_steps.mistake("You multiplied two marginals. Neighbouring states are dependent, even given x.")
-def _(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
-    r = _smoothed(pi, A, _pinned(B, x, labels))
-    return r[:-1].T @ r[1:]
-
-
-@expected_steps.mistake("Your ξ lacks b_t(k). α stops before time t, and β starts after it.")
-def _(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
-    alpha, beta = _messages(pi, A, _pinned(B, x, labels))
-    xi = alpha[:-1, :, None] * A * beta[1:, None, :]
-    return (xi / xi.sum(axis=(1, 2), keepdims=True)).sum(axis=0)
-
-
-@expected_steps.mistake(_UNDERFLOW)
-def _(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
-    return _pair_totals(pi, A, _pinned(B, x, labels), rescale=False)
 
 
 def _visit_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -297,8 +259,7 @@ def _without(B: Array, state: int) -> Array:
     return B * (np.arange(len(B)) != state)[:, None]
 
 
-@task(
-    points=3,
+ever_visited = task(
     cases=_visit_cases,
     hints=[
         "The opposite event is easier: the path avoids the state at every time.",
@@ -306,29 +267,21 @@ def _without(B: Array, state: int) -> Array:
         "Compare that total with p(x). Both may be tiny, so subtract their logarithms.",
     ],
     giveaways=_SUMS,
+    mistakes={
+        "You added up the marginals. That is the expected number of times in the state.": lambda pi, A, B, x, state: (
+            _smoothed(pi, A, B.T[x])[:, state].sum()
+        ),
+        "You multiplied marginals as if the times were independent. The chain ties them.": lambda pi, A, B, x, state: (
+            1 - np.prod(1 - _smoothed(pi, A, B.T[x])[:, state])
+        ),
+        "That is the probability that the state is never visited.": lambda pi, A, B, x, state: np.exp(
+            _log_total(pi, A, _without(B, state), x) - _log_total(pi, A, B, x)
+        ),
+        _UNDERFLOW: lambda pi, A, B, x, state: (
+            1 - np.exp(_log_total(pi, A, _without(B, state), x)) / np.exp(_log_total(pi, A, B, x))
+        ),
+    },
 )
-def ever_visited(pi: Array, A: Array, B: Array, x: Array, state: int) -> float:
-    return 1 - np.exp(_log_total(pi, A, _without(B, state), x) - _log_total(pi, A, B, x))
-
-
-@ever_visited.mistake("You added up the marginals. That is the expected number of times in the state.")
-def _(pi: Array, A: Array, B: Array, x: Array, state: int) -> float:
-    return _smoothed(pi, A, B.T[x])[:, state].sum()
-
-
-@ever_visited.mistake("You multiplied marginals as if the times were independent. The chain ties them.")
-def _(pi: Array, A: Array, B: Array, x: Array, state: int) -> float:
-    return 1 - np.prod(1 - _smoothed(pi, A, B.T[x])[:, state])
-
-
-@ever_visited.mistake("That is the probability that the state is never visited.")
-def _(pi: Array, A: Array, B: Array, x: Array, state: int) -> float:
-    return np.exp(_log_total(pi, A, _without(B, state), x) - _log_total(pi, A, B, x))
-
-
-@ever_visited.mistake(_UNDERFLOW)
-def _(pi: Array, A: Array, B: Array, x: Array, state: int) -> float:
-    return 1 - np.exp(_log_total(pi, A, _without(B, state), x)) / np.exp(_log_total(pi, A, B, x))
 
 
 def _triple_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -366,8 +319,7 @@ def _over_pairs(log_first: Array, log_A: Array, log_b: Array, one_survivor: bool
     return path
 
 
-@task(
-    points=4,
+second_order_path = task(
     cases=_triple_cases,
     hints=[
         "One state no longer separates past from future. What does?",
@@ -376,33 +328,21 @@ def _over_pairs(log_first: Array, log_A: Array, log_b: Array, one_survivor: bool
     ],
     giveaways=_MAXIMA,
     accept=_as_good_in_triples,
+    mistakes={
+        "You kept one path for each last state. A worse path with another state before that may still win.": lambda log_first, log_A, log_b: (
+            _over_pairs(log_first, log_A, log_b, one_survivor=True)
+        ),
+        "You left out the evidence of the first position. The start covers two positions.": lambda log_first, log_A, log_b: (
+            _over_pairs(log_first, log_A, np.vstack([0 * log_b[0], log_b[1:]]))
+        ),
+        "You left out the evidence of the second position. The first δ needs both.": lambda log_first, log_A, log_b: (
+            _over_pairs(log_first, log_A, np.vstack([log_b[0], 0 * log_b[1], log_b[2:]]))
+        ),
+        "Your path is back to front. Back-pointers give the last state first.": lambda log_first, log_A, log_b: (
+            _over_pairs(log_first, log_A, log_b)[::-1]
+        ),
+        "You swapped the two earlier states. In log_A[i, j, k], i is the oldest.": lambda log_first, log_A, log_b: (
+            _over_pairs(log_first, log_A.swapaxes(0, 1), log_b)
+        ),
+    },
 )
-def second_order_path(log_first: Array, log_A: Array, log_b: Array) -> list[int]:
-    return _over_pairs(log_first, log_A, log_b)
-
-
-@second_order_path.mistake(
-    "You kept one path for each last state. A worse path with another state before that may still win."
-)
-def _(log_first: Array, log_A: Array, log_b: Array) -> list[int]:
-    return _over_pairs(log_first, log_A, log_b, one_survivor=True)
-
-
-@second_order_path.mistake("You left out the evidence of the first position. The start covers two positions.")
-def _(log_first: Array, log_A: Array, log_b: Array) -> list[int]:
-    return _over_pairs(log_first, log_A, np.vstack([0 * log_b[0], log_b[1:]]))
-
-
-@second_order_path.mistake("You left out the evidence of the second position. The first δ needs both.")
-def _(log_first: Array, log_A: Array, log_b: Array) -> list[int]:
-    return _over_pairs(log_first, log_A, np.vstack([log_b[0], 0 * log_b[1], log_b[2:]]))
-
-
-@second_order_path.mistake("Your path is back to front. Back-pointers give the last state first.")
-def _(log_first: Array, log_A: Array, log_b: Array) -> list[int]:
-    return _over_pairs(log_first, log_A, log_b)[::-1]
-
-
-@second_order_path.mistake("You swapped the two earlier states. In log_A[i, j, k], i is the oldest.")
-def _(log_first: Array, log_A: Array, log_b: Array) -> list[int]:
-    return _over_pairs(log_first, log_A.swapaxes(0, 1), log_b)

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.special import expit, ndtr
 
-from .._task import Case, task
+from pgmcourse.checks import Case, task
 
 Arrays = tuple[np.ndarray, ...]
+_TIES = "The order of the rows settled your ties. Tied results should share the discounts of their ranks."
 
 
 def _queries(rng: np.random.Generator, sizes: list[int]) -> np.ndarray:
@@ -40,8 +41,7 @@ def _stretched(X: np.ndarray, axis: int | None = 0) -> np.ndarray:
     return (X - X.min(axis=axis)) / np.where(spread > 0, spread, 1)
 
 
-@task(
-    points=2,
+rescale_by_query = task(
     cases=_rescale_cases,
     hints=[
         "Loop over np.unique(queries). The mask queries == query picks rows to read, and rows to write.",
@@ -52,29 +52,21 @@ def _stretched(X: np.ndarray, axis: int | None = 0) -> np.ndarray:
         "sklearn.preprocessing.MinMaxScaler",
         "sklearn.preprocessing.minmax_scale",
     ],
+    mistakes={
+        "You rescaled the whole table at once. Each query needs its own minimum and range.": lambda X, queries: (
+            _stretched(X)
+        ),
+        "All of a query's features shared one range. Each column needs its own.": lambda X, queries: (
+            _by_query(lambda rows: _stretched(rows, None), X, queries)
+        ),
+        "A feature that is constant within a query gave 0 / 0. It should become 0.": lambda X, queries: (
+            _by_query(lambda rows: (rows - rows.min(axis=0)) / np.ptp(rows, axis=0), X, queries)
+        ),
+        "Your rows came back grouped by query. Leave each row where it was.": lambda X, queries: np.vstack(
+            [_stretched(X[rows]) for rows in _groups(queries)]
+        ),
+    },
 )
-def rescale_by_query(X: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    return _by_query(_stretched, X, queries)
-
-
-@rescale_by_query.mistake("You rescaled the whole table at once. Each query needs its own minimum and range.")
-def _(X: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    return _stretched(X)
-
-
-@rescale_by_query.mistake("All of a query's features shared one range. Each column needs its own.")
-def _(X: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    return _by_query(lambda rows: _stretched(rows, None), X, queries)
-
-
-@rescale_by_query.mistake("A feature that is constant within a query gave 0 / 0. It should become 0.")
-def _(X: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    return _by_query(lambda rows: (rows - rows.min(axis=0)) / np.ptp(rows, axis=0), X, queries)
-
-
-@rescale_by_query.mistake("Your rows came back grouped by query. Leave each row where it was.")
-def _(X: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    return np.vstack([_stretched(X[rows]) for rows in _groups(queries)])
 
 
 def _ndcg_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -120,8 +112,20 @@ def _mean_ndcg(
     return float(np.mean(values)) if values else 0.0
 
 
-@task(
-    points=4,
+def _mean_ndcg_0(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
+    answerable = np.mean([grades[rows].any() for rows in _groups(queries)])
+    return _mean_ndcg(2.0**grades - 1, scores, queries, cutoff) * float(answerable)
+
+
+def _mean_ndcg_1(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
+    def at_mean_rank(values: np.ndarray, _: np.ndarray) -> np.ndarray:
+        ranks = _shared(values, np.arange(1, len(values) + 1))
+        return (ranks <= cutoff) / np.log2(ranks + 1)
+
+    return _mean_ndcg(2.0**grades - 1, scores, queries, cutoff, share=at_mean_rank)
+
+
+mean_ndcg = task(
     cases=_ndcg_cases,
     hints=[
         "Write it for one query first. List the discount of every rank, with 0 beyond the cut-off.",
@@ -135,47 +139,27 @@ def _mean_ndcg(
         "sklearn.metrics.ndcg_score",
         "sklearn.metrics.dcg_score",
     ],
+    mistakes={
+        "You used the grade itself as the gain. A grade of 2 is worth 3, and a grade of 3 is 7.": lambda grades, scores, queries, cutoff: (
+            _mean_ndcg(grades, scores, queries, cutoff)
+        ),
+        "You counted a query with nothing relevant as 0. Here it is left out of the mean.": _mean_ndcg_0,
+        _TIES: [
+            lambda grades, scores, queries, cutoff: _mean_ndcg(
+                2.0**grades - 1, scores - 1e-9 * np.arange(len(scores)), queries, cutoff
+            ),
+            lambda grades, scores, queries, cutoff: _mean_ndcg(
+                2.0**grades - 1, scores + 1e-9 * np.arange(len(scores)), queries, cutoff
+            ),
+        ],
+        "You gave a tie the discount of its mean rank. Average the discounts, not the ranks.": _mean_ndcg_1,
+        "Your ideal DCG ran past the cut-off, so that even the best order may score below 1.": lambda grades, scores, queries, cutoff: (
+            _mean_ndcg(2.0**grades - 1, scores, queries, cutoff, ideal_cutoff=len(grades))
+        ),
+    },
 )
-def mean_ndcg(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
-    return _mean_ndcg(2.0**grades - 1, scores, queries, cutoff)
 
 
-@mean_ndcg.mistake("You used the grade itself as the gain. A grade of 2 is worth 3, and a grade of 3 is 7.")
-def _(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
-    return _mean_ndcg(grades, scores, queries, cutoff)
-
-
-@mean_ndcg.mistake("You counted a query with nothing relevant as 0. Here it is left out of the mean.")
-def _(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
-    answerable = np.mean([grades[rows].any() for rows in _groups(queries)])
-    return _mean_ndcg(2.0**grades - 1, scores, queries, cutoff) * float(answerable)
-
-
-_TIES = "The order of the rows settled your ties. Tied results should share the discounts of their ranks."
-
-
-@mean_ndcg.mistake(_TIES)
-def _(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
-    return _mean_ndcg(2.0**grades - 1, scores - 1e-9 * np.arange(len(scores)), queries, cutoff)
-
-
-@mean_ndcg.mistake(_TIES)
-def _(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
-    return _mean_ndcg(2.0**grades - 1, scores + 1e-9 * np.arange(len(scores)), queries, cutoff)
-
-
-@mean_ndcg.mistake("You gave a tie the discount of its mean rank. Average the discounts, not the ranks.")
-def _(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
-    def at_mean_rank(values: np.ndarray, _: np.ndarray) -> np.ndarray:
-        ranks = _shared(values, np.arange(1, len(values) + 1))
-        return (ranks <= cutoff) / np.log2(ranks + 1)
-
-    return _mean_ndcg(2.0**grades - 1, scores, queries, cutoff, share=at_mean_rank)
-
-
-@mean_ndcg.mistake("Your ideal DCG ran past the cut-off, so that even the best order may score below 1.")
-def _(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
-    return _mean_ndcg(2.0**grades - 1, scores, queries, cutoff, ideal_cutoff=len(grades))
 
 
 def _ridge_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -196,39 +180,28 @@ def _ridge(X: np.ndarray, y: np.ndarray, l2: float) -> np.ndarray:
     return np.linalg.solve(X.T @ X + l2 * np.eye(X.shape[1]), X.T @ y)
 
 
-@task(
-    points=4,
+ridge_within_queries = task(
     cases=_ridge_cases,
     hints=[
         "Hold w still, and set the slope in one query's intercept to zero. Only that query's rows take part.",
         "The best intercept is the query's mean of y − w · x. Put that back into the residuals.",
         "What is left is ridge with no intercept, on rows from which something has been subtracted.",
     ],
+    mistakes={
+        "That is ridge with one intercept for all. Each query has its own.": lambda X, y, queries, l2: _ridge(
+            X - X.mean(axis=0), y - y.mean(), l2
+        ),
+        "You took each query's mean from the grades alone. Its best intercept depends on its features too.": lambda X, y, queries, l2: (
+            _ridge(X, _centred(y, queries), l2)
+        ),
+        "You penalised the intercepts as well. The penalty is on w alone.": lambda X, y, queries, l2: _ridge(
+            np.hstack([X, queries[:, None] == np.unique(queries)]), y, l2
+        )[: X.shape[1]],
+        "Your penalty is half as strong as it should be. Both terms carry a ½.": lambda X, y, queries, l2: (
+            _ridge(_centred(X, queries), _centred(y, queries), l2 / 2)
+        ),
+    },
 )
-def ridge_within_queries(X: np.ndarray, y: np.ndarray, queries: np.ndarray, l2: float) -> np.ndarray:
-    return _ridge(_centred(X, queries), _centred(y, queries), l2)
-
-
-@ridge_within_queries.mistake("That is ridge with one intercept for all. Each query has its own.")
-def _(X: np.ndarray, y: np.ndarray, queries: np.ndarray, l2: float) -> np.ndarray:
-    return _ridge(X - X.mean(axis=0), y - y.mean(), l2)
-
-
-@ridge_within_queries.mistake(
-    "You took each query's mean from the grades alone. Its best intercept depends on its features too."
-)
-def _(X: np.ndarray, y: np.ndarray, queries: np.ndarray, l2: float) -> np.ndarray:
-    return _ridge(X, _centred(y, queries), l2)
-
-
-@ridge_within_queries.mistake("You penalised the intercepts as well. The penalty is on w alone.")
-def _(X: np.ndarray, y: np.ndarray, queries: np.ndarray, l2: float) -> np.ndarray:
-    return _ridge(np.hstack([X, queries[:, None] == np.unique(queries)]), y, l2)[: X.shape[1]]
-
-
-@ridge_within_queries.mistake("Your penalty is half as strong as it should be. Both terms carry a ½.")
-def _(X: np.ndarray, y: np.ndarray, queries: np.ndarray, l2: float) -> np.ndarray:
-    return _ridge(_centred(X, queries), _centred(y, queries), l2 / 2)
 
 
 def _covariance(rng: np.random.Generator, n: int) -> np.ndarray:
@@ -255,8 +228,35 @@ def _updated(K: np.ndarray, pages: np.ndarray, surprise: np.ndarray, added: np.n
     return M @ surprise, K - M @ K[pages]
 
 
-@task(
-    points=4,
+def _judged_posterior_0(
+    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
+) -> Arrays:
+    change, covariance = _updated(K, pages, grades - prior_mean[pages], np.diag(noise))
+    return prior_mean + change, covariance
+
+
+def _judged_posterior_1(
+    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
+) -> Arrays:
+    change, covariance = _updated(K, pages, grades, np.diag(noise**2))
+    return prior_mean + change, covariance
+
+
+def _judged_posterior_2(
+    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
+) -> Arrays:
+    change, covariance = _updated(K, pages, grades - grades.mean(), np.diag(noise**2))
+    return grades.mean() + change, covariance
+
+
+def _judged_posterior_3(
+    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
+) -> Arrays:
+    M = K[:, pages] @ np.linalg.inv(K[np.ix_(pages, pages)] + noise**2)
+    return prior_mean + M @ (grades - prior_mean[pages]), K - M @ K[pages]
+
+
+judged_posterior = task(
     cases=_judged_cases,
     hints=[
         "Use the rule for conditioning. Let a be all the scores and b the grades, each less its prior mean.",
@@ -265,46 +265,13 @@ def _updated(K: np.ndarray, pages: np.ndarray, surprise: np.ndarray, added: np.n
         "K[:, pages] is the covariance of scores with grades. K[np.ix_(pages, pages)] is a start on Σ_bb.",
     ],
     giveaways=["sklearn.gaussian_process.GaussianProcessRegressor"],
+    mistakes={
+        "You added standard deviations to a covariance matrix. It holds variances.": _judged_posterior_0,
+        "A grade moves the mean only as far as it surprises. What did the prior expect?": _judged_posterior_1,
+        "You centred on the mean grade, as the lecture did. Here each page has its own mean.": _judged_posterior_2,
+        "You added noise to whole rows or columns. Independent errors have no covariance.": _judged_posterior_3,
+    },
 )
-def judged_posterior(
-    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
-) -> Arrays:
-    change, covariance = _updated(K, pages, grades - prior_mean[pages], np.diag(noise**2))
-    return prior_mean + change, covariance
-
-
-@judged_posterior.mistake("You added standard deviations to a covariance matrix. It holds variances.")
-def _(
-    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
-) -> Arrays:
-    change, covariance = _updated(K, pages, grades - prior_mean[pages], np.diag(noise))
-    return prior_mean + change, covariance
-
-
-@judged_posterior.mistake("A grade moves the mean only as far as it surprises. What did the prior expect?")
-def _(
-    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
-) -> Arrays:
-    change, covariance = _updated(K, pages, grades, np.diag(noise**2))
-    return prior_mean + change, covariance
-
-
-@judged_posterior.mistake(
-    "You centred on the mean grade, as the lecture did. Here each page has its own mean."
-)
-def _(
-    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
-) -> Arrays:
-    change, covariance = _updated(K, pages, grades - grades.mean(), np.diag(noise**2))
-    return grades.mean() + change, covariance
-
-
-@judged_posterior.mistake("You added noise to whole rows or columns. Independent errors have no covariance.")
-def _(
-    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
-) -> Arrays:
-    M = K[:, pages] @ np.linalg.inv(K[np.ix_(pages, pages)] + noise**2)
-    return prior_mean + M @ (grades - prior_mean[pages]), K - M @ K[pages]
 
 
 def _order_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -322,36 +289,27 @@ def _chances(mean: np.ndarray, covariance: np.ndarray, cross: float = -2, power:
     return ndtr((mean[:, None] - mean) / of_difference**power)
 
 
-@task(
-    points=2,
+chance_of_order = task(
     cases=_order_cases,
     hints=[
         "The difference of two scores is a linear function of a Gaussian vector, so it is Gaussian.",
         "Expand the square in E[(u − v)²], for u and v with mean 0, to find the variance of a difference.",
     ],
+    mistakes={
+        "You treated the scores as independent. An error that both share cannot swap them.": lambda mean, covariance: (
+            _chances(mean, covariance, cross=0)
+        ),
+        "You used the variance of the sum of two scores. You need that of their difference.": lambda mean, covariance: (
+            _chances(mean, covariance, cross=2)
+        ),
+        "You divided by a variance. The Gaussian's scale is a standard deviation.": lambda mean, covariance: (
+            _chances(mean, covariance, power=1)
+        ),
+        "That is the chance that page i scores lower than page j.": lambda mean, covariance: (
+            _chances(mean, covariance).T
+        ),
+    },
 )
-def chance_of_order(mean: np.ndarray, covariance: np.ndarray) -> np.ndarray:
-    return _chances(mean, covariance)
-
-
-@chance_of_order.mistake("You treated the scores as independent. An error that both share cannot swap them.")
-def _(mean: np.ndarray, covariance: np.ndarray) -> np.ndarray:
-    return _chances(mean, covariance, cross=0)
-
-
-@chance_of_order.mistake("You used the variance of the sum of two scores. You need that of their difference.")
-def _(mean: np.ndarray, covariance: np.ndarray) -> np.ndarray:
-    return _chances(mean, covariance, cross=2)
-
-
-@chance_of_order.mistake("You divided by a variance. The Gaussian's scale is a standard deviation.")
-def _(mean: np.ndarray, covariance: np.ndarray) -> np.ndarray:
-    return _chances(mean, covariance, power=1)
-
-
-@chance_of_order.mistake("That is the chance that page i scores lower than page j.")
-def _(mean: np.ndarray, covariance: np.ndarray) -> np.ndarray:
-    return _chances(mean, covariance).T
 
 
 def _pull_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -383,34 +341,25 @@ def _net(pulls: np.ndarray) -> np.ndarray:
     return pulls.sum(axis=1) - pulls.sum(axis=0)
 
 
-@task(
-    points=4,
+swap_weighted_gradient = task(
     cases=_pull_cases,
     hints=[
         "Find each row's rank first. np.argsort(-scores) lists the rows by rank, which is the reverse map.",
         "A swap changes only two terms of the DCG, and the change is a product of two differences.",
         "The margin is s_i − s_j, so one pair adds an amount to i's slope and takes the same from j's.",
     ],
+    mistakes={
+        "That is the plain pairwise gradient. Weight each pair by its swap.": lambda grades, scores: _net(
+            _pulls(grades, scores, 1)
+        ),
+        "Your weights are changes in DCG. They should be changes in NDCG.": lambda grades, scores: _net(
+            _pulls(grades, scores, _swap_costs(grades, _ranks(scores), normalised=False))
+        ),
+        "You took argsort for the ranks. It gives the row at each rank instead.": lambda grades, scores: _net(
+            _pulls(grades, scores, _swap_costs(grades, np.argsort(-scores) + 1))
+        ),
+        "You only pulled the better result up. The margin depends on both scores.": lambda grades, scores: (
+            _pulls(grades, scores, _swap_costs(grades, _ranks(scores))).sum(axis=1)
+        ),
+    },
 )
-def swap_weighted_gradient(grades: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    return _net(_pulls(grades, scores, _swap_costs(grades, _ranks(scores))))
-
-
-@swap_weighted_gradient.mistake("That is the plain pairwise gradient. Weight each pair by its swap.")
-def _(grades: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    return _net(_pulls(grades, scores, 1))
-
-
-@swap_weighted_gradient.mistake("Your weights are changes in DCG. They should be changes in NDCG.")
-def _(grades: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    return _net(_pulls(grades, scores, _swap_costs(grades, _ranks(scores), normalised=False)))
-
-
-@swap_weighted_gradient.mistake("You took argsort for the ranks. It gives the row at each rank instead.")
-def _(grades: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    return _net(_pulls(grades, scores, _swap_costs(grades, np.argsort(-scores) + 1)))
-
-
-@swap_weighted_gradient.mistake("You only pulled the better result up. The margin depends on both scores.")
-def _(grades: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    return _pulls(grades, scores, _swap_costs(grades, _ranks(scores))).sum(axis=1)

@@ -6,8 +6,8 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 
-from ... import graphs
-from .._task import Case, task
+from pgmcourse import graphs
+from pgmcourse.checks import Case, task
 
 Parents = dict[str, list[str]]
 
@@ -67,8 +67,17 @@ def _path_cases(rng: np.random.Generator) -> Iterator[Case]:
             yield {"parents": parents, "path": paths[rng.integers(len(paths))], "given": rest[:2]}
 
 
-@task(
-    points=2,
+def _path_is_active_0(parents: Parents, path: list[str], given: list[str]) -> bool:
+    opened = [node for node in path if _above(parents, [node]) & set(given)]
+    return all(_passes(parents, path, given, opened))
+
+
+def _path_is_active_1(parents: Parents, path: list[str], given: list[str]) -> bool:
+    opened = _above(parents, given)
+    return all(node in opened if len(parents[node]) > 1 else node not in given for node in path[1:-1])
+
+
+path_is_active = task(
     cases=_path_cases,
     hints=[
         "Look at each inner node with its two neighbours on the path. It is a collider if both of those are "
@@ -77,9 +86,26 @@ def _path_cases(rng: np.random.Generator) -> Iterator[Case]:
         "by climbing from `given` through `parents` until nothing new turns up.",
     ],
     giveaways=_SEPARATION_TESTS,
+    mistakes={
+        "You open a collider only if it is observed itself. What about the nodes below it?": lambda parents, path, given: (
+            all(_passes(parents, path, given, given))
+        ),
+        "You looked at a collider's children, but a descendant may be many arrows below it.": lambda parents, path, given: (
+            all(_passes(parents, path, given, {*given, *(p for node in given for p in parents[node])}))
+        ),
+        "You looked only below a collider. It also opens when it is observed itself.": lambda parents, path, given: (
+            all(_passes(parents, path, given, _above(parents, (p for node in given for p in parents[node]))))
+        ),
+        "You looked above a collider, not below it. Are your arrows reversed? `parents[v]` lists those into v.": _path_is_active_0,
+        (
+            "You take every node with two parents for a collider. It is one only if this path enters and leaves it "
+            "by its parents."
+        ): _path_is_active_1,
+        "You treat a collider like a chain or a fork. Observing it has the opposite effect.": lambda parents, path, given: (
+            not set(path) & set(given)
+        ),
+    },
 )
-def path_is_active(parents: Parents, path: list[str], given: list[str]) -> bool:
-    return not graphs.blockers(_graph(parents), path, given)
 
 
 def _passes(parents: Parents, path: list[str], given: list[str], opened: Iterable[str]) -> list[bool]:
@@ -88,43 +114,6 @@ def _passes(parents: Parents, path: list[str], given: list[str], opened: Iterabl
         node in opened if {a, b} <= set(parents[node]) else node not in given
         for a, node, b in zip(path, path[1:], path[2:], strict=False)
     ]
-
-
-@path_is_active.mistake("You open a collider only if it is observed itself. What about the nodes below it?")
-def _(parents: Parents, path: list[str], given: list[str]) -> bool:
-    return all(_passes(parents, path, given, given))
-
-
-@path_is_active.mistake("You looked at a collider's children, but a descendant may be many arrows below it.")
-def _(parents: Parents, path: list[str], given: list[str]) -> bool:
-    return all(_passes(parents, path, given, {*given, *(p for node in given for p in parents[node])}))
-
-
-@path_is_active.mistake("You looked only below a collider. It also opens when it is observed itself.")
-def _(parents: Parents, path: list[str], given: list[str]) -> bool:
-    return all(_passes(parents, path, given, _above(parents, (p for node in given for p in parents[node]))))
-
-
-@path_is_active.mistake(
-    "You looked above a collider, not below it. Are your arrows reversed? `parents[v]` lists those into v."
-)
-def _(parents: Parents, path: list[str], given: list[str]) -> bool:
-    opened = [node for node in path if _above(parents, [node]) & set(given)]
-    return all(_passes(parents, path, given, opened))
-
-
-@path_is_active.mistake(
-    "You take every node with two parents for a collider. It is one only if this path enters and leaves it "
-    "by its parents."
-)
-def _(parents: Parents, path: list[str], given: list[str]) -> bool:
-    opened = _above(parents, given)
-    return all(node in opened if len(parents[node]) > 1 else node not in given for node in path[1:-1])
-
-
-@path_is_active.mistake("You treat a collider like a chain or a fork. Observing it has the opposite effect.")
-def _(parents: Parents, path: list[str], given: list[str]) -> bool:
-    return not set(path) & set(given)
 
 
 def _group_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -137,8 +126,12 @@ def _group_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"parents": parents, "group": rng.permutation(list(parents))[:members].tolist()}
 
 
-@task(
-    points=3,
+def _group_blanket_0(parents: Parents, group: list[str]) -> set[str]:
+    graph = _graph(parents)
+    return {other for node in group for other in nx.all_neighbors(graph, node)} - set(group)
+
+
+group_blanket = task(
     cases=_group_cases,
     hints=[
         "Write p(group | all the rest) as a ratio, as the lecture did for one node. Which tables cancel?",
@@ -146,40 +139,25 @@ def _group_cases(rng: np.random.Generator) -> Iterator[Case]:
         "Collect every node that those tables mention, and then take out the group itself.",
     ],
     giveaways=["pgmcourse.graphs.markov_blanket", "pgmcourse.graphs.moralize", "networkx.moral_graph"],
+    mistakes={
+        "Those are only the neighbours. Observing a child opens a collider: which nodes does that let in?": _group_blanket_0,
+        "One member can lie in another's blanket, but the shield must be outside the group.": lambda parents, group: (
+            _blankets(parents, group)
+        ),
+        "You kept the group itself. The blanket holds only nodes outside it.": lambda parents, group: (
+            _blankets(parents, group) | set(group)
+        ),
+        (
+            "You took the parents' other children. Observing a parent already blocks that fork; the danger is on the "
+            "far side of a child."
+        ): lambda parents, group: group_blanket.solution(nx.to_dict_of_lists(_graph(parents)), group),
+    },
 )
-def group_blanket(parents: Parents, group: list[str]) -> set[str]:
-    return _blankets(parents, group) - set(group)
 
 
 def _blankets(parents: Parents, group: list[str]) -> set[str]:
     graph = _graph(parents)
     return {other for node in group for other in graphs.markov_blanket(graph, node)}
-
-
-@group_blanket.mistake(
-    "Those are only the neighbours. Observing a child opens a collider: which nodes does that let in?"
-)
-def _(parents: Parents, group: list[str]) -> set[str]:
-    graph = _graph(parents)
-    return {other for node in group for other in nx.all_neighbors(graph, node)} - set(group)
-
-
-@group_blanket.mistake("One member can lie in another's blanket, but the shield must be outside the group.")
-def _(parents: Parents, group: list[str]) -> set[str]:
-    return _blankets(parents, group)
-
-
-@group_blanket.mistake("You kept the group itself. The blanket holds only nodes outside it.")
-def _(parents: Parents, group: list[str]) -> set[str]:
-    return _blankets(parents, group) | set(group)
-
-
-@group_blanket.mistake(
-    "You took the parents' other children. Observing a parent already blocks that fork; the danger is on the "
-    "far side of a child."
-)
-def _(parents: Parents, group: list[str]) -> set[str]:
-    return group_blanket.solution(nx.to_dict_of_lists(_graph(parents)), group)
 
 
 def _pair_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -211,8 +189,22 @@ def _rewired_pair(rng: np.random.Generator, equivalent: bool) -> Case:
             return {"first": first, "second": second}
 
 
-@task(
-    points=3,
+def _same_independences_0(first: Parents, second: Parents) -> bool:
+    def colliders(parents: Parents) -> set[tuple[frozenset[str], str]]:
+        return {(frozenset(pair), node) for node in parents for pair in combinations(parents[node], 2)}
+
+    return _same_skeleton_and(colliders, first, second)
+
+
+def _same_independences_1(first: Parents, second: Parents) -> bool:
+    def listed(parents: Parents) -> set[tuple[tuple[str, str], str]]:
+        pairs = {(pair, node) for node in parents for pair in combinations(parents[node], 2)}
+        return {(pair, node) for pair, node in pairs if frozenset(pair) not in _skeleton(parents)}
+
+    return _same_skeleton_and(listed, first, second)
+
+
+same_independences = task(
     cases=_pair_cases,
     hints=[
         "Compare two things: the skeletons, and the v-structures.",
@@ -226,9 +218,23 @@ def _rewired_pair(rng: np.random.Generator, equivalent: bool) -> Case:
         "pgmcourse.graphs.cpdag",
         "networkx.dag.v_structures",
     ],
+    mistakes={
+        "You compared only the skeletons. A chain and a collider have the same one.": lambda first, second: (
+            _skeleton(first) == _skeleton(second)
+        ),
+        "You compared the edges with their directions. A skeleton has no arrowheads.": lambda first, second: (
+            set(_graph(first).edges) == set(_graph(second).edges)
+        ),
+        "You compared only the v-structures. An extra edge also removes an independence.": lambda first, second: (
+            graphs.v_structures(_graph(first)) == graphs.v_structures(_graph(second))
+        ),
+        (
+            "You count every collider. If an edge joins its two parents, they are never separated, whichever way the "
+            "arrows point."
+        ): _same_independences_0,
+        "Your answer depends on the order in which a node's parents are listed. a → c ← b is also b → c ← a.": _same_independences_1,
+    },
 )
-def same_independences(first: Parents, second: Parents) -> bool:
-    return graphs.equivalent(_graph(first), _graph(second))
 
 
 def _skeleton(parents: Parents) -> set[frozenset[str]]:
@@ -237,43 +243,6 @@ def _skeleton(parents: Parents) -> set[frozenset[str]]:
 
 def _same_skeleton_and(feature: Callable[[Parents], object], first: Parents, second: Parents) -> bool:
     return _skeleton(first) == _skeleton(second) and feature(first) == feature(second)
-
-
-@same_independences.mistake("You compared only the skeletons. A chain and a collider have the same one.")
-def _(first: Parents, second: Parents) -> bool:
-    return _skeleton(first) == _skeleton(second)
-
-
-@same_independences.mistake("You compared the edges with their directions. A skeleton has no arrowheads.")
-def _(first: Parents, second: Parents) -> bool:
-    return set(_graph(first).edges) == set(_graph(second).edges)
-
-
-@same_independences.mistake("You compared only the v-structures. An extra edge also removes an independence.")
-def _(first: Parents, second: Parents) -> bool:
-    return graphs.v_structures(_graph(first)) == graphs.v_structures(_graph(second))
-
-
-@same_independences.mistake(
-    "You count every collider. If an edge joins its two parents, they are never separated, whichever way the "
-    "arrows point."
-)
-def _(first: Parents, second: Parents) -> bool:
-    def colliders(parents: Parents) -> set[tuple[frozenset[str], str]]:
-        return {(frozenset(pair), node) for node in parents for pair in combinations(parents[node], 2)}
-
-    return _same_skeleton_and(colliders, first, second)
-
-
-@same_independences.mistake(
-    "Your answer depends on the order in which a node's parents are listed. a → c ← b is also b → c ← a."
-)
-def _(first: Parents, second: Parents) -> bool:
-    def listed(parents: Parents) -> set[tuple[tuple[str, str], str]]:
-        pairs = {(pair, node) for node in parents for pair in combinations(parents[node], 2)}
-        return {(pair, node) for pair, node in pairs if frozenset(pair) not in _skeleton(parents)}
-
-    return _same_skeleton_and(listed, first, second)
 
 
 def _cycling_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -289,8 +258,17 @@ def _cycling_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"usual": usual, "careful": careful, "risk": np.array([dry, rainy]).round(4)}
 
 
-@task(
-    points=3,
+def _cancelling_share_0(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float | None:
+    share = _crossing(usual, careful, risk)
+    return share if share <= 1 else None
+
+
+def _cancelling_share_1(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float | None:
+    share = _crossing(usual, careful, risk)
+    return share if share >= 0 else None
+
+
+cancelling_share = task(
     cases=_cycling_cases,
     hints=[
         "A binary Y is independent of X exactly when p(Y = 1 | X = 0) equals p(Y = 1 | X = 1).",
@@ -299,9 +277,23 @@ def _cycling_cases(rng: np.random.Generator) -> Iterator[Case]:
         "risk lie?",
     ],
     atol=1e-6,
+    mistakes={
+        "That solves the equation, but it is not a share. When can the paths not cancel?": lambda usual, careful, risk: (
+            _crossing(usual, careful, risk)
+        ),
+        "You rule out a share above 1, but a share cannot be negative either.": _cancelling_share_0,
+        "You rule out a negative share, but a share cannot be above 1 either.": _cancelling_share_1,
+        "That is the share who ride as usual. s is the share who take care.": lambda usual, careful, risk: (
+            _if_a_share(1 - _crossing(usual, careful, risk))
+        ),
+        "You measured what care saves with the dry risks. But the careful riders are out in the rain.": lambda usual, careful, risk: (
+            _if_a_share((risk[1] - risk[0]) @ usual / (risk[0] @ (usual - careful)))
+        ),
+        "You moved an impossible share to the nearest end, where the risks still differ.": lambda usual, careful, risk: (
+            np.clip(_crossing(usual, careful, risk), 0, 1)
+        ),
+    },
 )
-def cancelling_share(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float | None:
-    return _if_a_share(_crossing(usual, careful, risk))
 
 
 def _crossing(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float:
@@ -310,40 +302,6 @@ def _crossing(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float
 
 def _if_a_share(share: float) -> float | None:
     return share if 0 <= share <= 1 else None
-
-
-@cancelling_share.mistake("That solves the equation, but it is not a share. When can the paths not cancel?")
-def _(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float:
-    return _crossing(usual, careful, risk)
-
-
-@cancelling_share.mistake("You rule out a share above 1, but a share cannot be negative either.")
-def _(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float | None:
-    share = _crossing(usual, careful, risk)
-    return share if share <= 1 else None
-
-
-@cancelling_share.mistake("You rule out a negative share, but a share cannot be above 1 either.")
-def _(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float | None:
-    share = _crossing(usual, careful, risk)
-    return share if share >= 0 else None
-
-
-@cancelling_share.mistake("That is the share who ride as usual. s is the share who take care.")
-def _(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float | None:
-    return _if_a_share(1 - _crossing(usual, careful, risk))
-
-
-@cancelling_share.mistake(
-    "You measured what care saves with the dry risks. But the careful riders are out in the rain."
-)
-def _(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float | None:
-    return _if_a_share((risk[1] - risk[0]) @ usual / (risk[0] @ (usual - careful)))
-
-
-@cancelling_share.mistake("You moved an impossible share to the nearest end, where the risks still differ.")
-def _(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float:
-    return np.clip(_crossing(usual, careful, risk), 0, 1)
 
 
 def _function_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -385,8 +343,31 @@ def _random_question(rng: np.random.Generator) -> Case:
     }
 
 
-@task(
-    points=5,
+def _surely_independent_0(
+    parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]
+) -> bool:
+    known = set(given)
+    for node in functions:
+        if known.issuperset(parents[node]):
+            known.add(node)
+    return _separated(parents, xs, ys, known)
+
+
+def _surely_independent_1(
+    parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]
+) -> bool:
+    known = _known(parents, given, functions)
+    return _separated(parents, xs, [y for y in ys if y not in known], known - set(xs))
+
+
+def _surely_independent_2(
+    parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]
+) -> bool:
+    known = _known(parents, given, functions)
+    return all(_separated(parents, xs, [y], known - {y}) for y in ys)
+
+
+surely_independent = task(
     cases=_function_cases,
     hints=[
         "There are two stages: find all the known nodes, and then test d-separation with those as observed.",
@@ -396,11 +377,18 @@ def _random_question(rng: np.random.Generator) -> Case:
         "whether it reaches a node of `ys` that is not known.",
     ],
     giveaways=_SEPARATION_TESTS,
+    mistakes={
+        "That is plain d-separation. A function of known nodes blocks paths as they do.": lambda parents, xs, ys, given, functions: (
+            _separated(parents, xs, ys, set(given))
+        ),
+        "One known parent is not enough to fix a function's value. It needs all of them.": lambda parents, xs, ys, given, functions: (
+            _separated(parents, xs, ys, _known(parents, given, functions, any))
+        ),
+        "You went through the functions once. A function of a function is known too, whichever is listed first.": _surely_independent_0,
+        "You let a path start at a node of xs that is already known. A known value has nothing left to tell.": _surely_independent_1,
+        "You let a path end at a node of ys that is already known. Nothing can be news about a known value.": _surely_independent_2,
+    },
 )
-def surely_independent(
-    parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]
-) -> bool:
-    return _separated(parents, xs, ys, _known(parents, given, functions))
 
 
 def _known(
@@ -414,43 +402,6 @@ def _known(
 
 def _separated(parents: Parents, xs: list[str], ys: list[str], known: set[str]) -> bool:
     return graphs.d_separated(_graph(parents), set(xs) - known, set(ys) - known, known)
-
-
-@surely_independent.mistake("That is plain d-separation. A function of known nodes blocks paths as they do.")
-def _(parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]) -> bool:
-    return _separated(parents, xs, ys, set(given))
-
-
-@surely_independent.mistake("One known parent is not enough to fix a function's value. It needs all of them.")
-def _(parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]) -> bool:
-    return _separated(parents, xs, ys, _known(parents, given, functions, any))
-
-
-@surely_independent.mistake(
-    "You went through the functions once. A function of a function is known too, whichever is listed first."
-)
-def _(parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]) -> bool:
-    known = set(given)
-    for node in functions:
-        if known.issuperset(parents[node]):
-            known.add(node)
-    return _separated(parents, xs, ys, known)
-
-
-@surely_independent.mistake(
-    "You let a path start at a node of xs that is already known. A known value has nothing left to tell."
-)
-def _(parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]) -> bool:
-    known = _known(parents, given, functions)
-    return _separated(parents, xs, [y for y in ys if y not in known], known - set(xs))
-
-
-@surely_independent.mistake(
-    "You let a path end at a node of ys that is already known. Nothing can be news about a known value."
-)
-def _(parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]) -> bool:
-    known = _known(parents, given, functions)
-    return all(_separated(parents, xs, [y], known - {y}) for y in ys)
 
 
 def _query_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -468,8 +419,12 @@ def _query_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"parents": parents, "x": x, "given": rest[:n_given]}
 
 
-@task(
-    points=4,
+def _tables_that_matter_0(parents: Parents, x: str, given: list[str]) -> set[str]:
+    graph, others = _graph(parents), set(parents) - {x, *given}
+    return {x} | {node for node in others if not graphs.d_separated(graph, node, x, given)}
+
+
+tables_that_matter = task(
     cases=_query_cases,
     hints=[
         "Treat the choice of a table as one more random variable. Where would it sit in the graph?",
@@ -478,37 +433,20 @@ def _query_cases(rng: np.random.Generator) -> Iterator[Case]:
         "For each node in turn, add the switch, and ask whether `given` d-separates it from x. This works "
         "for observed nodes and for x too.",
     ],
+    mistakes={
+        (
+            "Those are the nodes that are d-connected to x. Whether a node's value would matter is another question "
+            "than whether its table does: try an unobserved child of x."
+        ): _tables_that_matter_0,
+        (
+            "You kept x, the observed nodes and all their ancestors. The other tables do sum to 1, but some of these "
+            "cancel too when you divide by p(given)."
+        ): lambda parents, x, given: _above(parents, [x, *given]),
+        "You left out every observed node. The table of an observed child of x is the likelihood in Bayes' rule.": lambda parents, x, given: (
+            tables_that_matter.solution(parents, x, given) - set(given)
+        ),
+        "You left out x. Its own table always has a say in its posterior.": lambda parents, x, given: (
+            tables_that_matter.solution(parents, x, given) - {x}
+        ),
+    },
 )
-def tables_that_matter(parents: Parents, x: str, given: list[str]) -> set[str]:
-    graph = _graph(parents)
-    graph.add_edges_from((f"table of {node}", node) for node in parents)
-    return {node for node in parents if not graphs.d_separated(graph, f"table of {node}", x, given)}
-
-
-@tables_that_matter.mistake(
-    "Those are the nodes that are d-connected to x. Whether a node's value would matter is another question "
-    "than whether its table does: try an unobserved child of x."
-)
-def _(parents: Parents, x: str, given: list[str]) -> set[str]:
-    graph, others = _graph(parents), set(parents) - {x, *given}
-    return {x} | {node for node in others if not graphs.d_separated(graph, node, x, given)}
-
-
-@tables_that_matter.mistake(
-    "You kept x, the observed nodes and all their ancestors. The other tables do sum to 1, but some of these "
-    "cancel too when you divide by p(given)."
-)
-def _(parents: Parents, x: str, given: list[str]) -> set[str]:
-    return _above(parents, [x, *given])
-
-
-@tables_that_matter.mistake(
-    "You left out every observed node. The table of an observed child of x is the likelihood in Bayes' rule."
-)
-def _(parents: Parents, x: str, given: list[str]) -> set[str]:
-    return tables_that_matter.solution(parents, x, given) - set(given)
-
-
-@tables_that_matter.mistake("You left out x. Its own table always has a say in its posterior.")
-def _(parents: Parents, x: str, given: list[str]) -> set[str]:
-    return tables_that_matter.solution(parents, x, given) - {x}

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.special import entr
 
-from ...probability import condition, marginal, mutual_information, normalize
-from .._task import Case, task
+from pgmcourse.checks import Case, task
+from pgmcourse.probability import condition, marginal, mutual_information, normalize
 
 
 def _rows(weights: np.ndarray) -> np.ndarray:
@@ -23,37 +23,28 @@ def _entropy_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"counts": counts}
 
 
-@task(
-    points=2,
+row_entropies = task(
     cases=_entropy_cases,
     hints=[
         "First divide each row by its own total. `keepdims=True` keeps the totals as a column.",
         "NumPy makes 0 * log(0) NaN. Leave the zeros out, or take the logarithm of 1 in their place.",
     ],
     giveaways=["pgmcourse.probability.entropy", "pgmcourse.probability.cross_entropy", "scipy.stats.entropy"],
+    mistakes={
+        "Those are bits. The course measures in nats: which logarithm gives them?": lambda counts: (
+            entr(_rows(counts)).sum(axis=1) / np.log(2)
+        ),
+        "A count of 0 gave 0 · log 0, which NumPy makes NaN. What should that term add?": lambda counts: (
+            -(_rows(counts) * np.log(_rows(counts))).sum(axis=1)
+        ),
+        "You divided by the total of the whole table. Does each of your rows sum to 1?": lambda counts: entr(
+            counts / counts.sum()
+        ).sum(axis=1),
+        "The sign is wrong. A probability's logarithm is never positive; a surprise is.": lambda counts: (
+            -entr(_rows(counts)).sum(axis=1)
+        ),
+    },
 )
-def row_entropies(counts: np.ndarray) -> np.ndarray:
-    return entr(_rows(counts)).sum(axis=1)
-
-
-@row_entropies.mistake("Those are bits. The course measures in nats: which logarithm gives them?")
-def _(counts: np.ndarray) -> np.ndarray:
-    return entr(_rows(counts)).sum(axis=1) / np.log(2)
-
-
-@row_entropies.mistake("A count of 0 gave 0 · log 0, which NumPy makes NaN. What should that term add?")
-def _(counts: np.ndarray) -> np.ndarray:
-    return -(_rows(counts) * np.log(_rows(counts))).sum(axis=1)
-
-
-@row_entropies.mistake("You divided by the total of the whole table. Does each of your rows sum to 1?")
-def _(counts: np.ndarray) -> np.ndarray:
-    return entr(counts / counts.sum()).sum(axis=1)
-
-
-@row_entropies.mistake("The sign is wrong. A probability's logarithm is never positive; a surprise is.")
-def _(counts: np.ndarray) -> np.ndarray:
-    return -entr(_rows(counts)).sum(axis=1)
 
 
 def _carrier_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -67,8 +58,7 @@ def _share(carrier: float, other: float) -> float:
     return carrier / (carrier + other)
 
 
-@task(
-    points=3,
+carrier_risk = task(
     cases=_carrier_cases,
     hints=[
         "Work out two numbers: the probability that she is a carrier and all of this is seen, and the "
@@ -76,45 +66,27 @@ def _share(carrier: float, other: float) -> float:
         "Given the mother, the test and the sons are independent, so their likelihoods multiply. How likely "
         "is a healthy son for each kind of mother?",
     ],
+    mistakes={
+        "You left out the base rate, as if half of all mothers were carriers. Use `prior`.": lambda prior, healthy_sons, sensitivity, false_alarm: (
+            _share(sensitivity * 0.5**healthy_sons, false_alarm)
+        ),
+        "The sons have made no difference. Is a healthy son equally likely for both kinds of mother?": lambda prior, healthy_sons, sensitivity, false_alarm: (
+            _share(prior * sensitivity, (1 - prior) * false_alarm)
+        ),
+        "That is the probability of being a carrier and seeing this evidence. What must it be divided by?": lambda prior, healthy_sons, sensitivity, false_alarm: (
+            prior * sensitivity * 0.5**healthy_sons
+        ),
+        "The sons are in your numerator only. The denominator is the probability of all the evidence.": lambda prior, healthy_sons, sensitivity, false_alarm: (
+            0.5**healthy_sons * _share(prior * sensitivity, (1 - prior) * false_alarm)
+        ),
+        "The false alarms have no prior. What share of women are not carriers?": lambda prior, healthy_sons, sensitivity, false_alarm: (
+            _share(prior * sensitivity * 0.5**healthy_sons, false_alarm)
+        ),
+        "You multiplied 1/2 by the number of sons. How likely are two healthy sons in a row?": lambda prior, healthy_sons, sensitivity, false_alarm: (
+            _share(prior * sensitivity * 0.5 * healthy_sons, (1 - prior) * false_alarm)
+        ),
+    },
 )
-def carrier_risk(prior: float, healthy_sons: int, sensitivity: float, false_alarm: float) -> float:
-    return _share(prior * sensitivity * 0.5**healthy_sons, (1 - prior) * false_alarm)
-
-
-@carrier_risk.mistake("You left out the base rate, as if half of all mothers were carriers. Use `prior`.")
-def _(prior: float, healthy_sons: int, sensitivity: float, false_alarm: float) -> float:
-    return _share(sensitivity * 0.5**healthy_sons, false_alarm)
-
-
-@carrier_risk.mistake(
-    "The sons have made no difference. Is a healthy son equally likely for both kinds of mother?"
-)
-def _(prior: float, healthy_sons: int, sensitivity: float, false_alarm: float) -> float:
-    return _share(prior * sensitivity, (1 - prior) * false_alarm)
-
-
-@carrier_risk.mistake(
-    "That is the probability of being a carrier and seeing this evidence. What must it be divided by?"
-)
-def _(prior: float, healthy_sons: int, sensitivity: float, false_alarm: float) -> float:
-    return prior * sensitivity * 0.5**healthy_sons
-
-
-@carrier_risk.mistake(
-    "The sons are in your numerator only. The denominator is the probability of all the evidence."
-)
-def _(prior: float, healthy_sons: int, sensitivity: float, false_alarm: float) -> float:
-    return 0.5**healthy_sons * _share(prior * sensitivity, (1 - prior) * false_alarm)
-
-
-@carrier_risk.mistake("The false alarms have no prior. What share of women are not carriers?")
-def _(prior: float, healthy_sons: int, sensitivity: float, false_alarm: float) -> float:
-    return _share(prior * sensitivity * 0.5**healthy_sons, false_alarm)
-
-
-@carrier_risk.mistake("You multiplied 1/2 by the number of sons. How likely are two healthy sons in a row?")
-def _(prior: float, healthy_sons: int, sensitivity: float, false_alarm: float) -> float:
-    return _share(prior * sensitivity * 0.5 * healthy_sons, (1 - prior) * false_alarm)
 
 
 def _query_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -139,8 +111,7 @@ def _shifted(query: int, evidence: dict[int, int]) -> int:
     return query - sum(axis < query for axis in evidence)
 
 
-@task(
-    points=3,
+answer_query = task(
     cases=_query_cases,
     hints=[
         "There are three steps: keep what agrees with the evidence, sum out every other variable, rescale.",
@@ -148,31 +119,21 @@ def _shifted(query: int, evidence: dict[int, int]) -> int:
         "changes its number. `sum` accepts a tuple of axes.",
     ],
     giveaways=["pgmcourse.probability.marginal", "pgmcourse.probability.condition"],
+    mistakes={
+        "Your result sums to the probability of the evidence. What should it sum to?": lambda joint, query, evidence: (
+            _sum_to(_agreeing(joint, evidence), _shifted(query, evidence))
+        ),
+        "That is the marginal: the observed variables were summed out, not fixed.": lambda joint, query, evidence: (
+            _sum_to(joint, query)
+        ),
+        "You kept the wrong axis. Indexing with a state removes an axis: what happens to the later ones' numbers?": lambda joint, query, evidence: (
+            _sum_to(condition(joint, evidence), query)
+        ),
+        "The variables that are neither observed nor asked about are still there. Which rule?": lambda joint, query, evidence: (
+            condition(joint, evidence)
+        ),
+    },
 )
-def answer_query(joint: np.ndarray, query: int, evidence: dict[int, int]) -> np.ndarray:
-    return marginal(condition(joint, evidence), _shifted(query, evidence))
-
-
-@answer_query.mistake("Your result sums to the probability of the evidence. What should it sum to?")
-def _(joint: np.ndarray, query: int, evidence: dict[int, int]) -> np.ndarray:
-    return _sum_to(_agreeing(joint, evidence), _shifted(query, evidence))
-
-
-@answer_query.mistake("That is the marginal: the observed variables were summed out, not fixed.")
-def _(joint: np.ndarray, query: int, evidence: dict[int, int]) -> np.ndarray:
-    return _sum_to(joint, query)
-
-
-@answer_query.mistake(
-    "You kept the wrong axis. Indexing with a state removes an axis: what happens to the later ones' numbers?"
-)
-def _(joint: np.ndarray, query: int, evidence: dict[int, int]) -> np.ndarray:
-    return _sum_to(condition(joint, evidence), query)
-
-
-@answer_query.mistake("The variables that are neither observed nor asked about are still there. Which rule?")
-def _(joint: np.ndarray, query: int, evidence: dict[int, int]) -> np.ndarray:
-    return condition(joint, evidence)
 
 
 def _independence_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -212,8 +173,12 @@ def _factorises(table: np.ndarray) -> bool:
     return np.allclose(table * table.sum(), np.outer(table.sum(axis=1), table.sum(axis=0)), rtol=0, atol=1e-9)
 
 
-@task(
-    points=4,
+def _is_independent_0(joint: np.ndarray, i: int, j: int, given: list[int]) -> bool:
+    tables = _slices(joint, i, j, given)
+    return all(np.allclose(table, np.outer(table.sum(axis=1), table.sum(axis=0))) for table in tables)
+
+
+is_independent = task(
     cases=_independence_cases,
     hints=[
         "First sum out every variable that is not i, j or given. Call the rest x, y and z.",
@@ -226,39 +191,22 @@ def _factorises(table: np.ndarray) -> bool:
         "pgmcourse.probability.mutual_information",
         "pgmcourse.probability.conditional_mutual_information",
     ],
+    mistakes={
+        "You tested plain independence. The variables in `given` must be fixed, not summed.": lambda joint, i, j, given: (
+            _factorises(marginal(joint, [i, j]))
+        ),
+        "You conditioned on all the other variables. What should happen to one that is not in `given`?": lambda joint, i, j, given: (
+            all(map(_factorises, _slices(joint, i, j, sorted(set(range(joint.ndim)) - {i, j}))))
+        ),
+        "You decided after the first value of the given variables. Every value must pass.": lambda joint, i, j, given: (
+            _factorises(_slices(joint, i, j, given)[0])
+        ),
+        "A given value with probability 0 made you divide 0 by 0, and NaN equals nothing. Should it count?": lambda joint, i, j, given: (
+            all(_factorises(table / table.sum()) for table in _slices(joint, i, j, given))
+        ),
+        "A slice of the joint is p(x, y, z), not p(x, y | z). Does yours sum to 1?": _is_independent_0,
+    },
 )
-def is_independent(joint: np.ndarray, i: int, j: int, given: list[int]) -> bool:
-    return all(map(_factorises, _slices(joint, i, j, given)))
-
-
-@is_independent.mistake("You tested plain independence. The variables in `given` must be fixed, not summed.")
-def _(joint: np.ndarray, i: int, j: int, given: list[int]) -> bool:
-    return _factorises(marginal(joint, [i, j]))
-
-
-@is_independent.mistake(
-    "You conditioned on all the other variables. What should happen to one that is not in `given`?"
-)
-def _(joint: np.ndarray, i: int, j: int, given: list[int]) -> bool:
-    return all(map(_factorises, _slices(joint, i, j, sorted(set(range(joint.ndim)) - {i, j}))))
-
-
-@is_independent.mistake("You decided after the first value of the given variables. Every value must pass.")
-def _(joint: np.ndarray, i: int, j: int, given: list[int]) -> bool:
-    return _factorises(_slices(joint, i, j, given)[0])
-
-
-@is_independent.mistake(
-    "A given value with probability 0 made you divide 0 by 0, and NaN equals nothing. Should it count?"
-)
-def _(joint: np.ndarray, i: int, j: int, given: list[int]) -> bool:
-    return all(_factorises(table / table.sum()) for table in _slices(joint, i, j, given))
-
-
-@is_independent.mistake("A slice of the joint is p(x, y, z), not p(x, y | z). Does yours sum to 1?")
-def _(joint: np.ndarray, i: int, j: int, given: list[int]) -> bool:
-    tables = _slices(joint, i, j, given)
-    return all(np.allclose(table, np.outer(table.sum(axis=1), table.sum(axis=0))) for table in tables)
 
 
 _TwoModels = tuple[np.ndarray, np.ndarray]
@@ -276,8 +224,7 @@ def _geometric_mean(ps: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return (ps ** weights[:, None]).prod(axis=0)
 
 
-@task(
-    points=4,
+compromises = task(
     cases=_compromise_cases,
     hints=[
         "For the first, drop the terms without q and swap the two sums. What is left is a cross-entropy "
@@ -287,33 +234,25 @@ def _geometric_mean(ps: np.ndarray, weights: np.ndarray) -> np.ndarray:
         "That looks like KL(q ‖ g), except that g does not sum to 1. Dividing g by a constant changes the "
         "total only by a constant.",
     ],
+    mistakes={
+        "Both distributions are right, but in the wrong order. Which one averages over p_r?": lambda ps, weights: (
+            normalize(_geometric_mean(ps, weights)),
+            weights @ ps,
+        ),
+        "Your second result has the right proportions, but is it a distribution?": lambda ps, weights: (
+            weights @ ps,
+            _geometric_mean(ps, weights),
+        ),
+        "The first is right, but KL is not symmetric. Can the second q allow a state that one p_r rules out?": lambda ps, weights: (
+            weights @ ps,
+            weights @ ps,
+        ),
+        "The weights have dropped out of your second result. What is w · log p the logarithm of?": lambda ps, weights: (
+            weights @ ps,
+            normalize(ps.prod(axis=0)),
+        ),
+    },
 )
-def compromises(ps: np.ndarray, weights: np.ndarray) -> _TwoModels:
-    return weights @ ps, normalize(_geometric_mean(ps, weights))
-
-
-@compromises.mistake("Both distributions are right, but in the wrong order. Which one averages over p_r?")
-def _(ps: np.ndarray, weights: np.ndarray) -> _TwoModels:
-    return normalize(_geometric_mean(ps, weights)), weights @ ps
-
-
-@compromises.mistake("Your second result has the right proportions, but is it a distribution?")
-def _(ps: np.ndarray, weights: np.ndarray) -> _TwoModels:
-    return weights @ ps, _geometric_mean(ps, weights)
-
-
-@compromises.mistake(
-    "The first is right, but KL is not symmetric. Can the second q allow a state that one p_r rules out?"
-)
-def _(ps: np.ndarray, weights: np.ndarray) -> _TwoModels:
-    return weights @ ps, weights @ ps
-
-
-@compromises.mistake(
-    "The weights have dropped out of your second result. What is w · log p the logarithm of?"
-)
-def _(ps: np.ndarray, weights: np.ndarray) -> _TwoModels:
-    return weights @ ps, normalize(ps.prod(axis=0))
 
 
 _Merge = tuple[int, int, np.ndarray]
@@ -345,33 +284,12 @@ def _best_merge(counts: np.ndarray, score: Callable[[int, int], float]) -> _Merg
     return i, j, _merged(counts, i, j)
 
 
-@task(
-    points=4,
-    cases=_merge_cases,
-    hints=[
-        "Write a helper that merges one given pair, on a copy, and check that the table's total is the same "
-        "afterwards. Then try every pair: `itertools.combinations` lists them.",
-        "Add row j to row i. Then, in that new table, add column j to column i. Only then remove row j and "
-        "column j, with `np.delete`.",
-    ],
-)
-def merge_cheapest(counts: np.ndarray) -> _Merge:
-    return _best_merge(counts, lambda i, j: _information(_merged(counts, i, j)))
-
-
-@merge_cheapest.mistake("That merge leaves the least information. The cheapest is the one that loses least.")
-def _(counts: np.ndarray) -> _Merge:
-    return _best_merge(counts, lambda i, j: -_information(_merged(counts, i, j)))
-
-
-@merge_cheapest.mistake("You merged only the rows. A symbol is also the second of a pair: where is that?")
-def _(counts: np.ndarray) -> _Merge:
+def _merge_cheapest_0(counts: np.ndarray) -> _Merge:
     i, j, _table = _best_merge(counts, lambda i, j: _information(_merged_rows(counts, i, j)))
     return i, j, _merged_rows(counts, i, j)
 
 
-@merge_cheapest.mistake("Your table has lost some pairs. Where should the count of j followed by j go?")
-def _(counts: np.ndarray) -> _Merge:
+def _merge_cheapest_1(counts: np.ndarray) -> _Merge:
     def leaky(i: int, j: int) -> np.ndarray:
         table = _merged(counts, i, j)
         table[i, i] -= counts[j, j]
@@ -381,8 +299,7 @@ def _(counts: np.ndarray) -> _Merge:
     return i, j, leaky(i, j)
 
 
-@merge_cheapest.mistake("Each trial merge changes `counts` for the next one. Are you working on a copy?")
-def _(counts: np.ndarray) -> _Merge:
+def _merge_cheapest_2(counts: np.ndarray) -> _Merge:
     shared, merges = counts.copy(), []
     for i, j in itertools.combinations(range(len(counts)), 2):
         merges.append((i, j, _merged(shared, i, j)))
@@ -391,7 +308,26 @@ def _(counts: np.ndarray) -> _Merge:
     return max(merges, key=lambda merge: _information(merge[2]))
 
 
-@merge_cheapest.mistake("The pair is right, but return the merged counts, not probabilities.")
-def _(counts: np.ndarray) -> _Merge:
+def _merge_cheapest_3(counts: np.ndarray) -> _Merge:
     i, j, table = _best_merge(counts, lambda i, j: _information(_merged(counts, i, j)))
     return i, j, normalize(table)
+
+
+merge_cheapest = task(
+    cases=_merge_cases,
+    hints=[
+        "Write a helper that merges one given pair, on a copy, and check that the table's total is the same "
+        "afterwards. Then try every pair: `itertools.combinations` lists them.",
+        "Add row j to row i. Then, in that new table, add column j to column i. Only then remove row j and "
+        "column j, with `np.delete`.",
+    ],
+    mistakes={
+        "That merge leaves the least information. The cheapest is the one that loses least.": lambda counts: (
+            _best_merge(counts, lambda i, j: -_information(_merged(counts, i, j)))
+        ),
+        "You merged only the rows. A symbol is also the second of a pair: where is that?": _merge_cheapest_0,
+        "Your table has lost some pairs. Where should the count of j followed by j go?": _merge_cheapest_1,
+        "Each trial merge changes `counts` for the next one. Are you working on a copy?": _merge_cheapest_2,
+        "The pair is right, but return the merged counts, not probabilities.": _merge_cheapest_3,
+    },
+)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, softmax
 
-from .._task import Case, task
+from pgmcourse.checks import Case, task
 
 Tables = dict[str, np.ndarray]
 Parents = dict[str, list[str]]
@@ -23,36 +23,27 @@ def _budget_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"theta": theta * scale, "r": r, "p_evidence": p_evidence * scale}
 
 
-@task(
-    points=2,
+rejection_budget = task(
     cases=_budget_cases,
     hints=[
         "Of N draws, about N p(e) are kept. Only those enter the standard error.",
         "Set √(θ (1 − θ) / kept) equal to r θ, square both sides, and solve for N.",
     ],
+    mistakes={
+        "That is how many draws must be kept. How many must be made, to keep so many?": lambda theta, r, p_evidence: (
+            (1 - theta) / (theta * r**2)
+        ),
+        "That makes the standard error equal to r. It should be the share r of θ.": lambda theta, r, p_evidence: (
+            theta * (1 - theta) / (r**2 * p_evidence)
+        ),
+        "You multiplied by p(e). Should rarer evidence need fewer draws, or more?": lambda theta, r, p_evidence: (
+            (1 - theta) / (theta * r**2) * p_evidence
+        ),
+        "That puts two standard errors within r θ. The task asks for one.": lambda theta, r, p_evidence: (
+            4 * (1 - theta) / (theta * r**2 * p_evidence)
+        ),
+    },
 )
-def rejection_budget(theta: float, r: float, p_evidence: float) -> float:
-    return (1 - theta) / (theta * r**2 * p_evidence)
-
-
-@rejection_budget.mistake("That is how many draws must be kept. How many must be made, to keep so many?")
-def _(theta: float, r: float, p_evidence: float) -> float:
-    return (1 - theta) / (theta * r**2)
-
-
-@rejection_budget.mistake("That makes the standard error equal to r. It should be the share r of θ.")
-def _(theta: float, r: float, p_evidence: float) -> float:
-    return theta * (1 - theta) / (r**2 * p_evidence)
-
-
-@rejection_budget.mistake("You multiplied by p(e). Should rarer evidence need fewer draws, or more?")
-def _(theta: float, r: float, p_evidence: float) -> float:
-    return (1 - theta) / (theta * r**2) * p_evidence
-
-
-@rejection_budget.mistake("That puts two standard errors within r θ. The task asks for one.")
-def _(theta: float, r: float, p_evidence: float) -> float:
-    return 4 * (1 - theta) / (theta * r**2 * p_evidence)
 
 
 def _summary_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -63,8 +54,12 @@ def _summary_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"log_w": np.array([-np.inf, -1500, -1501, -np.inf]), "f": np.array([1, 0, 1, 1])}
 
 
-@task(
-    points=3,
+def _weighted_summary_0(log_w: np.ndarray, f: np.ndarray) -> tuple[float, float, float]:
+    estimate, size, log_mean = weighted_summary.solution(log_w, f)
+    return estimate, size, log_mean + np.log(len(f))
+
+
+weighted_summary = task(
     cases=_summary_cases,
     hints=[
         "What happens to the estimate, and to N_eff, if every weight is multiplied by the same number?",
@@ -72,38 +67,24 @@ def _summary_cases(rng: np.random.Generator) -> Iterator[Case]:
         "The mean weight does change with that factor, so put its logarithm back at the end.",
     ],
     giveaways=["pgmcourse.networks.ImportanceSamples"],
+    mistakes={
+        (
+            "The formulas are right, but exp underflows or overflows on these logarithms. "
+            "Which results would survive a rescaling of all the weights?"
+        ): lambda log_w, f: _summary(np.exp(log_w), f),
+        "The third number is for your rescaled weights. Undo the rescaling there.": lambda log_w, f: _summary(
+            np.exp(log_w - log_w.max()), f
+        ),
+        "The third number is the log of the total weight. p(e) is estimated by the mean.": _weighted_summary_0,
+        "You dropped the draws of weight 0. They still count in the mean weight.": lambda log_w, f: (
+            weighted_summary.solution(log_w[log_w > -np.inf], f[log_w > -np.inf])
+        ),
+    },
 )
-def weighted_summary(log_w: np.ndarray, f: np.ndarray) -> tuple[float, float, float]:
-    estimate, size, log_mean = _summary(np.exp(log_w - log_w.max()), f)
-    return estimate, size, log_mean + log_w.max()
 
 
 def _summary(w: np.ndarray, f: np.ndarray) -> tuple[float, float, float]:
     return w @ f / w.sum(), w.sum() ** 2 / (w @ w), np.log(w.mean())
-
-
-@weighted_summary.mistake(
-    "The formulas are right, but exp underflows or overflows on these logarithms. "
-    "Which results would survive a rescaling of all the weights?"
-)
-def _(log_w: np.ndarray, f: np.ndarray) -> tuple[float, float, float]:
-    return _summary(np.exp(log_w), f)
-
-
-@weighted_summary.mistake("The third number is for your rescaled weights. Undo the rescaling there.")
-def _(log_w: np.ndarray, f: np.ndarray) -> tuple[float, float, float]:
-    return _summary(np.exp(log_w - log_w.max()), f)
-
-
-@weighted_summary.mistake("The third number is the log of the total weight. p(e) is estimated by the mean.")
-def _(log_w: np.ndarray, f: np.ndarray) -> tuple[float, float, float]:
-    estimate, size, log_mean = weighted_summary.solution(log_w, f)
-    return estimate, size, log_mean + np.log(len(f))
-
-
-@weighted_summary.mistake("You dropped the draws of weight 0. They still count in the mean weight.")
-def _(log_w: np.ndarray, f: np.ndarray) -> tuple[float, float, float]:
-    return weighted_summary.solution(log_w[log_w > -np.inf], f[log_w > -np.inf])
 
 
 def _weight_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -135,8 +116,14 @@ def _product(parents: Parents, tables: Tables, x: State, variables: Any) -> floa
     return math.prod((tables[i][(*(x[j] for j in parents[i]), x[i])] for i in variables), start=1.0)
 
 
-@task(
-    points=4,
+def _proposal_weight_0(
+    parents: Parents, tables: Tables, x: State, observed: list[str], proposals: Tables
+) -> float:
+    ratio = _product(parents, proposals, x, proposals) / _product(parents, tables, x, proposals)
+    return _product(parents, tables, x, observed) * ratio
+
+
+proposal_weight = task(
     cases=_weight_cases,
     hints=[
         "The weight is p(x, e) / q(x). Write each as a product of table entries, one for each variable.",
@@ -145,38 +132,19 @@ def _product(parents: Parents, tables: Tables, x: State, variables: Any) -> floa
         "The entry for variable i is table[index], with a tuple of the parents' states, then its own.",
     ],
     atol=1e-15,
+    mistakes={
+        "That is the plain likelihood weight. A state that a proposal makes too common must count for less.": lambda parents, tables, x, observed, proposals: (
+            _product(parents, tables, x, observed)
+        ),
+        "The correction is upside down: a state that the proposal favours gains weight.": _proposal_weight_0,
+        "You divided the joint by the proposals alone. A variable drawn from its own table is part of q too.": lambda parents, tables, x, observed, proposals: (
+            _product(parents, tables, x, tables) / _product(parents, proposals, x, proposals)
+        ),
+        "You divided by the proposal's entry, but left out the network's own. It no longer cancels.": lambda parents, tables, x, observed, proposals: (
+            _product(parents, tables, x, observed) / _product(parents, proposals, x, proposals)
+        ),
+    },
 )
-def proposal_weight(
-    parents: Parents, tables: Tables, x: State, observed: list[str], proposals: Tables
-) -> float:
-    return _product(parents, tables, x, [*observed, *proposals]) / _product(parents, proposals, x, proposals)
-
-
-@proposal_weight.mistake(
-    "That is the plain likelihood weight. A state that a proposal makes too common must count for less."
-)
-def _(parents: Parents, tables: Tables, x: State, observed: list[str], proposals: Tables) -> float:
-    return _product(parents, tables, x, observed)
-
-
-@proposal_weight.mistake("The correction is upside down: a state that the proposal favours gains weight.")
-def _(parents: Parents, tables: Tables, x: State, observed: list[str], proposals: Tables) -> float:
-    ratio = _product(parents, proposals, x, proposals) / _product(parents, tables, x, proposals)
-    return _product(parents, tables, x, observed) * ratio
-
-
-@proposal_weight.mistake(
-    "You divided the joint by the proposals alone. A variable drawn from its own table is part of q too."
-)
-def _(parents: Parents, tables: Tables, x: State, observed: list[str], proposals: Tables) -> float:
-    return _product(parents, tables, x, tables) / _product(parents, proposals, x, proposals)
-
-
-@proposal_weight.mistake(
-    "You divided by the proposal's entry, but left out the network's own. It no longer cancels."
-)
-def _(parents: Parents, tables: Tables, x: State, observed: list[str], proposals: Tables) -> float:
-    return _product(parents, tables, x, observed) / _product(parents, proposals, x, proposals)
 
 
 def _block_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -204,8 +172,24 @@ def _scores(factors: Factors, x: State, block: list[str], used: Factors | None =
     return scores
 
 
-@task(
-    points=4,
+def _block_conditional_0(factors: Factors, x: State, block: list[str]) -> np.ndarray:
+    scores = _scores(factors, x, block)
+    return scores / scores.sum(axis=-1, keepdims=True)
+
+
+def _block_conditional_1(factors: Factors, x: State, block: list[str]) -> np.ndarray:
+    scores = _scores(factors, x, block, [each for each in factors if set(block) <= set(each[0])])
+    return scores / scores.sum()
+
+
+def _block_conditional_2(factors: Factors, x: State, block: list[str]) -> np.ndarray:
+    result = np.ones(())
+    for i in block:
+        result = np.multiply.outer(result, block_conditional.solution(factors, x, [i]))
+    return result
+
+
+block_conditional = task(
     cases=_block_cases,
     hints=[
         "As for one variable, the conditional is proportional to the product of the factors, "
@@ -215,40 +199,18 @@ def _scores(factors: Factors, x: State, block: list[str], used: Factors | None =
         "For each joint state, write it into a copy of x, and look up one entry of each factor.",
     ],
     giveaways=["pgmcourse.networks.Network.posterior", "pgmcourse.networks.enumerate_joint"],
+    mistakes={
+        "Those are the products of the factors. A distribution must sum to 1.": lambda factors, x, block: (
+            _scores(factors, x, block)
+        ),
+        "Each row sums to 1. The block is drawn as one, so the whole table should.": _block_conditional_0,
+        "You used only the factors that hold the whole block. One that holds a part of it does not cancel.": _block_conditional_1,
+        (
+            "You multiplied the variables' separate conditionals, each given the old states of the rest of the "
+            "block. Tied variables would stay stuck. Score each joint state."
+        ): _block_conditional_2,
+    },
 )
-def block_conditional(factors: Factors, x: State, block: list[str]) -> np.ndarray:
-    scores = _scores(factors, x, block)
-    return scores / scores.sum()
-
-
-@block_conditional.mistake("Those are the products of the factors. A distribution must sum to 1.")
-def _(factors: Factors, x: State, block: list[str]) -> np.ndarray:
-    return _scores(factors, x, block)
-
-
-@block_conditional.mistake("Each row sums to 1. The block is drawn as one, so the whole table should.")
-def _(factors: Factors, x: State, block: list[str]) -> np.ndarray:
-    scores = _scores(factors, x, block)
-    return scores / scores.sum(axis=-1, keepdims=True)
-
-
-@block_conditional.mistake(
-    "You used only the factors that hold the whole block. One that holds a part of it does not cancel."
-)
-def _(factors: Factors, x: State, block: list[str]) -> np.ndarray:
-    scores = _scores(factors, x, block, [each for each in factors if set(block) <= set(each[0])])
-    return scores / scores.sum()
-
-
-@block_conditional.mistake(
-    "You multiplied the variables' separate conditionals, each given the old states of the rest of the "
-    "block. Tied variables would stay stuck. Score each joint state."
-)
-def _(factors: Factors, x: State, block: list[str]) -> np.ndarray:
-    result = np.ones(())
-    for i in block:
-        result = np.multiply.outer(result, block_conditional.solution(factors, x, [i]))
-    return result
 
 
 def _ising_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -277,8 +239,7 @@ def _in_turn(couplings: np.ndarray, h: np.ndarray, m: np.ndarray, mean_of: Any =
     return m
 
 
-@task(
-    points=3,
+ising_sweep = task(
     cases=_ising_cases,
     hints=[
         "The log-factors that hold xᵢ are hᵢ xᵢ and Jᵢⱼ xᵢ xⱼ. Averaging over a neighbour turns xⱼ into mⱼ.",
@@ -286,33 +247,21 @@ def _in_turn(couplings: np.ndarray, h: np.ndarray, m: np.ndarray, mean_of: Any =
         "The new mean is qᵢ(+1) − qᵢ(−1). Write it in terms of b, and store it before you go on to i + 1.",
     ],
     giveaways=["pgmcourse.networks.mean_field", "pgmcourse.networks.mean_field_steps"],
+    mistakes={
+        "You updated every variable from the old means. That can lower the bound: use each new mean at once.": lambda edges, h, m: (
+            np.tanh(h + _couplings(edges, len(h)) @ m)
+        ),
+        "Each edge acts on its first variable only. It is listed once, but pulls on both ends.": lambda edges, h, m: (
+            _in_turn(_couplings(edges, len(h), both_ways=False), h, m)
+        ),
+        "You stored qᵢ(+1), which lies between 0 and 1. The mean also counts the state −1.": lambda edges, h, m: (
+            _in_turn(_couplings(edges, len(h)), h, m, lambda field: expit(2 * field))
+        ),
+        "The pull is half as strong as it should be, as if the states were 0 and 1. What is the score of −1?": lambda edges, h, m: (
+            _in_turn(_couplings(edges, len(h)), h, m, lambda field: 2 * expit(field) - 1)
+        ),
+    },
 )
-def ising_sweep(edges: Edges, h: np.ndarray, m: np.ndarray) -> np.ndarray:
-    return _in_turn(_couplings(edges, len(h)), h, m)
-
-
-@ising_sweep.mistake(
-    "You updated every variable from the old means. That can lower the bound: use each new mean at once."
-)
-def _(edges: Edges, h: np.ndarray, m: np.ndarray) -> np.ndarray:
-    return np.tanh(h + _couplings(edges, len(h)) @ m)
-
-
-@ising_sweep.mistake("Each edge acts on its first variable only. It is listed once, but pulls on both ends.")
-def _(edges: Edges, h: np.ndarray, m: np.ndarray) -> np.ndarray:
-    return _in_turn(_couplings(edges, len(h), both_ways=False), h, m)
-
-
-@ising_sweep.mistake("You stored qᵢ(+1), which lies between 0 and 1. The mean also counts the state −1.")
-def _(edges: Edges, h: np.ndarray, m: np.ndarray) -> np.ndarray:
-    return _in_turn(_couplings(edges, len(h)), h, m, lambda field: expit(2 * field))
-
-
-@ising_sweep.mistake(
-    "The pull is half as strong as it should be, as if the states were 0 and 1. What is the score of −1?"
-)
-def _(edges: Edges, h: np.ndarray, m: np.ndarray) -> np.ndarray:
-    return _in_turn(_couplings(edges, len(h)), h, m, lambda field: 2 * expit(field) - 1)
 
 
 def _chain_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -333,8 +282,12 @@ def _accepted(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
     return np.minimum(flow, flow.T) / scores[:, None]
 
 
-@task(
-    points=4,
+def _balanced_chain_0(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
+    moves = _accepted(scores, proposal)
+    return moves / moves.sum(axis=1, keepdims=True)
+
+
+balanced_chain = task(
     cases=_chain_cases,
     hints=[
         "If every proposal were accepted, the flow from k to l would be p(k) Q[k, l]. "
@@ -343,31 +296,16 @@ def _accepted(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
         "leave the smaller one alone and cut the larger down to it.",
         "Fill in the moves to other states first. Whatever a row then lacks is the chance of staying.",
     ],
+    mistakes={
+        "You compared the scores alone. That works only if each move is proposed as often as its reverse.": lambda scores, proposal: (
+            _staying_if_refused(proposal * np.minimum(1, scores / scores[:, None]))
+        ),
+        "Some rows sum to less than 1. Where is the chain after a refused move?": lambda scores, proposal: (
+            _accepted(scores, proposal)
+        ),
+        "You rescaled each row, as if the chain tried again until a move was accepted. That upsets the balance.": _balanced_chain_0,
+        "This chain favours the states with low scores. Is your ratio upside down?": lambda scores, proposal: (
+            balanced_chain.solution(1 / scores, proposal)
+        ),
+    },
 )
-def balanced_chain(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
-    return _staying_if_refused(_accepted(scores, proposal))
-
-
-@balanced_chain.mistake(
-    "You compared the scores alone. That works only if each move is proposed as often as its reverse."
-)
-def _(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
-    return _staying_if_refused(proposal * np.minimum(1, scores / scores[:, None]))
-
-
-@balanced_chain.mistake("Some rows sum to less than 1. Where is the chain after a refused move?")
-def _(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
-    return _accepted(scores, proposal)
-
-
-@balanced_chain.mistake(
-    "You rescaled each row, as if the chain tried again until a move was accepted. That upsets the balance."
-)
-def _(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
-    moves = _accepted(scores, proposal)
-    return moves / moves.sum(axis=1, keepdims=True)
-
-
-@balanced_chain.mistake("This chain favours the states with low scores. Is your ratio upside down?")
-def _(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
-    return balanced_chain.solution(1 / scores, proposal)

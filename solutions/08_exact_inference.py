@@ -8,8 +8,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ...networks import Factor
-from .._task import Case, task
+from pgmcourse.checks import Case, task
+from pgmcourse.networks import Factor
 
 Pair = tuple[tuple[str, ...], np.ndarray]  # a factor as plain data: its variables, and its table
 Neighbours = dict[str, list[str]]
@@ -78,40 +78,33 @@ def _sorted_table(factor: Factor) -> np.ndarray:
     return factor.marginal(sorted(factor.variables)).values
 
 
-@task(
-    points=2,
+def _bucket_sum_0(factors: list[Pair], variable: str) -> np.ndarray:
+    table = bucket_sum.solution(factors, variable)
+    return table / table.sum()
+
+
+bucket_sum = task(
     cases=_bucket_cases,
     hints=[
         "Only the factors that mention the variable belong to its bucket. Multiply those, and then sum.",
         "`as_factors` gives objects with `*` and `sum_out`. Their `marginal` puts the axes in any order.",
     ],
     giveaways=_INFERENCE,
+    mistakes={
+        "You multiplied all the factors. Those that do not mention the variable stay outside.": lambda factors, variable: (
+            _sorted_table(_multiply(_as_factors(factors)).sum_out(variable))
+        ),
+        "You summed each factor before multiplying. A sum of products is not a product of sums.": lambda factors, variable: (
+            _sorted_table(
+                _multiply(f.sum_out(variable) for f in _as_factors(factors) if variable in f.variables)
+            )
+        ),
+        "The numbers are right, but the axes are in order of first mention, not of the alphabet.": lambda factors, variable: (
+            _split(_as_factors(factors), variable)[0].sum_out(variable).values
+        ),
+        "You normalised τ. It need not sum to 1, and its scale is part of p(e).": _bucket_sum_0,
+    },
 )
-def bucket_sum(factors: list[Pair], variable: str) -> np.ndarray:
-    return _sorted_table(_split(_as_factors(factors), variable)[0].sum_out(variable))
-
-
-@bucket_sum.mistake("You multiplied all the factors. Those that do not mention the variable stay outside.")
-def _(factors: list[Pair], variable: str) -> np.ndarray:
-    return _sorted_table(_multiply(_as_factors(factors)).sum_out(variable))
-
-
-@bucket_sum.mistake("You summed each factor before multiplying. A sum of products is not a product of sums.")
-def _(factors: list[Pair], variable: str) -> np.ndarray:
-    return _sorted_table(
-        _multiply(f.sum_out(variable) for f in _as_factors(factors) if variable in f.variables)
-    )
-
-
-@bucket_sum.mistake("The numbers are right, but the axes are in order of first mention, not of the alphabet.")
-def _(factors: list[Pair], variable: str) -> np.ndarray:
-    return _split(_as_factors(factors), variable)[0].sum_out(variable).values
-
-
-@bucket_sum.mistake("You normalised τ. It need not sum to 1, and its scale is part of p(e).")
-def _(factors: list[Pair], variable: str) -> np.ndarray:
-    table = bucket_sum.solution(factors, variable)
-    return table / table.sum()
 
 
 def _fill(graph: nx.Graph, node: str) -> int:
@@ -142,8 +135,7 @@ def _graph_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield case(pair for pair in combinations(names, 2) if rng.random() < 0.4)
 
 
-@task(
-    points=3,
+min_fill_order = task(
     cases=_graph_cases,
     hints=[
         "A node's score is the number of pairs of its neighbours that are not joined to each other.",
@@ -155,29 +147,21 @@ def _graph_cases(rng: np.random.Generator) -> Iterator[Case]:
         "pgmcourse.networks.elimination_plan",
         "networkx.algorithms.approximation.treewidth.min_fill_in_heuristic",
     ],
+    mistakes={
+        "That takes the node with the fewest neighbours. Count the edges missing among them.": lambda neighbours: (
+            _greedy(neighbours, lambda graph, node: len(graph[node]))
+        ),
+        "You count the fill edges but never add them. Later scores depend on them.": lambda neighbours: (
+            _greedy(neighbours, _fill, join=False)
+        ),
+        "You scored the nodes once and sorted them. Each removal changes the scores.": lambda neighbours: (
+            sorted(sorted(neighbours), key=lambda node: _fill(nx.Graph(neighbours), node))
+        ),
+        "Your ties go to the first node in the dict. They should go by the alphabet.": lambda neighbours: (
+            _greedy(neighbours, lambda graph, node: (_fill(graph, node), list(neighbours).index(node)))
+        ),
+    },
 )
-def min_fill_order(neighbours: Neighbours) -> list[str]:
-    return _greedy(neighbours, _fill)
-
-
-@min_fill_order.mistake("That takes the node with the fewest neighbours. Count the edges missing among them.")
-def _(neighbours: Neighbours) -> list[str]:
-    return _greedy(neighbours, lambda graph, node: len(graph[node]))
-
-
-@min_fill_order.mistake("You count the fill edges but never add them. Later scores depend on them.")
-def _(neighbours: Neighbours) -> list[str]:
-    return _greedy(neighbours, _fill, join=False)
-
-
-@min_fill_order.mistake("You scored the nodes once and sorted them. Each removal changes the scores.")
-def _(neighbours: Neighbours) -> list[str]:
-    return sorted(sorted(neighbours), key=lambda node: _fill(nx.Graph(neighbours), node))
-
-
-@min_fill_order.mistake("Your ties go to the first node in the dict. They should go by the alphabet.")
-def _(neighbours: Neighbours) -> list[str]:
-    return _greedy(neighbours, lambda graph, node: (_fill(graph, node), list(neighbours).index(node)))
 
 
 def _record_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -221,8 +205,12 @@ def _rescaled(
     return scales, [_log(factor.values) for factor in left]
 
 
-@task(
-    points=4,
+def _log_evidence_0(factors: list[Pair], evidence: dict[str, int], order: list[str]) -> float:
+    scales, numbers = _rescaled(factors, evidence, order)
+    return math.fsum(scales) + _log(math.exp(math.fsum(numbers)))
+
+
+log_evidence = task(
     cases=_record_cases,
     hints=[
         "Dividing one factor by a number c divides the final answer by c. So you may, if you remember log c.",
@@ -230,31 +218,19 @@ def _rescaled(
         "A τ that is all zeros settles the matter. And factors with no variables are still there at the end.",
     ],
     giveaways=_INFERENCE,
+    mistakes={
+        "p(e) underflowed to 0 before you took its logarithm. Rescale as you go.": lambda factors, evidence, order: (
+            _log(math.exp(log_evidence.solution(factors, evidence, order)))
+        ),
+        "The numbers left at the end can underflow too, if multiplied. Add their logarithms.": _log_evidence_0,
+        "A factor whose variables are all observed is in no bucket, and you left it out.": lambda factors, evidence, order: (
+            math.fsum(_rescaled(factors, evidence, order)[0])
+        ),
+        "That is p(e) itself. The task asks for its logarithm.": lambda factors, evidence, order: math.exp(
+            log_evidence.solution(factors, evidence, order)
+        ),
+    },
 )
-def log_evidence(factors: list[Pair], evidence: dict[str, int], order: list[str]) -> float:
-    scales, numbers = _rescaled(factors, evidence, order)
-    return math.fsum(scales + numbers)
-
-
-@log_evidence.mistake("p(e) underflowed to 0 before you took its logarithm. Rescale as you go.")
-def _(factors: list[Pair], evidence: dict[str, int], order: list[str]) -> float:
-    return _log(math.exp(log_evidence.solution(factors, evidence, order)))
-
-
-@log_evidence.mistake("The numbers left at the end can underflow too, if multiplied. Add their logarithms.")
-def _(factors: list[Pair], evidence: dict[str, int], order: list[str]) -> float:
-    scales, numbers = _rescaled(factors, evidence, order)
-    return math.fsum(scales) + _log(math.exp(math.fsum(numbers)))
-
-
-@log_evidence.mistake("A factor whose variables are all observed is in no bucket, and you left it out.")
-def _(factors: list[Pair], evidence: dict[str, int], order: list[str]) -> float:
-    return math.fsum(_rescaled(factors, evidence, order)[0])
-
-
-@log_evidence.mistake("That is p(e) itself. The task asks for its logarithm.")
-def _(factors: list[Pair], evidence: dict[str, int], order: list[str]) -> float:
-    return math.exp(log_evidence.solution(factors, evidence, order))
 
 
 def _tree_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -290,8 +266,12 @@ def _normalised(tables: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
     return {edge: table / table.sum() for edge, table in tables.items()}
 
 
-@task(
-    points=3,
+def _edge_marginals_0(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
+    sides = _sides(nodes, edges)
+    return {(i, j): table * np.outer(sides[i, j], sides[j, i]) for (i, j), table in edges.items()}
+
+
+edge_marginals = task(
     cases=_tree_cases,
     hints=[
         "Eliminate every variable but i and j. Which factors and messages are left?",
@@ -299,41 +279,27 @@ def _normalised(tables: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
         "The messages between i and j already hold the edge's factor, so neither of them belongs here.",
     ],
     giveaways=_INFERENCE,
+    mistakes={
+        "That is the product of the two marginals, but neighbours are not independent.": lambda nodes, edges: (
+            _independent(nodes, edges)
+        ),
+        (
+            "You multiplied the edge's factor by both full beliefs. Each of those has already heard from the other "
+            "end, so something is counted twice."
+        ): lambda nodes, edges: _normalised(
+            {edge: edges[edge] * table for edge, table in _independent(nodes, edges).items()}
+        ),
+        "The proportions are right, but each table must be divided by its total.": _edge_marginals_0,
+        "You used only the factors of the edge and its ends. The rest of the tree has a say.": lambda nodes, edges: (
+            _normalised({(i, j): table * np.outer(nodes[i], nodes[j]) for (i, j), table in edges.items()})
+        ),
+    },
 )
-def edge_marginals(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
-    sides = _sides(nodes, edges)
-    return _normalised(
-        {(i, j): table * np.outer(sides[i, j], sides[j, i]) for (i, j), table in edges.items()}
-    )
 
 
 def _independent(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
     joints = edge_marginals.solution(nodes, edges)
     return {edge: np.outer(joint.sum(axis=1), joint.sum(axis=0)) for edge, joint in joints.items()}
-
-
-@edge_marginals.mistake("That is the product of the two marginals, but neighbours are not independent.")
-def _(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
-    return _independent(nodes, edges)
-
-
-@edge_marginals.mistake(
-    "You multiplied the edge's factor by both full beliefs. Each of those has already heard from the other "
-    "end, so something is counted twice."
-)
-def _(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
-    return _normalised({edge: edges[edge] * table for edge, table in _independent(nodes, edges).items()})
-
-
-@edge_marginals.mistake("The proportions are right, but each table must be divided by its total.")
-def _(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
-    sides = _sides(nodes, edges)
-    return {(i, j): table * np.outer(sides[i, j], sides[j, i]) for (i, j), table in edges.items()}
-
-
-@edge_marginals.mistake("You used only the factors of the edge and its ends. The rest of the tree has a say.")
-def _(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
-    return _normalised({(i, j): table * np.outer(nodes[i], nodes[j]) for (i, j), table in edges.items()})
 
 
 def _diagnosis_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -377,8 +343,20 @@ def _as_good(
     return math.isclose(*(math.prod(factor[state] for factor in left) for state in (got, expected)))
 
 
-@task(
-    points=4,
+def _best_diagnosis_0(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
+    left = _eliminate(_as_factors(factors), summed)[0]
+    marginals = {v: _multiply(_eliminate(left, [u for u in chosen if u != v])[0]) for v in chosen}
+    return {variable: int(marginal.values.argmax()) for variable, marginal in marginals.items()}
+
+
+def _best_diagnosis_1(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
+    products = _eliminate(_eliminate(_as_factors(factors), summed)[0], chosen, Factor.max_out)[1]
+    return {
+        v: int(p.max_out([u for u in p.variables if u != v]).values.argmax()) for v, p in products.items()
+    }
+
+
+best_diagnosis = task(
     cases=_diagnosis_cases,
     hints=[
         "The inner sum is itself a product of factors over the chosen variables. Find those factors first.",
@@ -387,37 +365,20 @@ def _as_good(
     ],
     giveaways=_INFERENCE,
     accept=_as_good,
+    mistakes={
+        (
+            "That is part of the best state of all the variables. A diagnosis should get credit for every way in "
+            "which it can happen, not only the best one."
+        ): lambda factors, summed, chosen: _trace_back(
+            _eliminate(_as_factors(factors), summed, Factor.max_out)[0], chosen
+        ),
+        "You took each variable's best marginal. The states must be best together.": _best_diagnosis_0,
+        "You summed out the chosen variables too. Their buckets need a maximum.": lambda factors, summed, chosen: (
+            _trace_back(_eliminate(_as_factors(factors), summed)[0], chosen, Factor.sum_out)
+        ),
+        "You fixed each state on the way forward, before the later variables were known.": _best_diagnosis_1,
+    },
 )
-def best_diagnosis(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
-    return _trace_back(_eliminate(_as_factors(factors), summed)[0], chosen)
-
-
-@best_diagnosis.mistake(
-    "That is part of the best state of all the variables. A diagnosis should get credit for every way in "
-    "which it can happen, not only the best one."
-)
-def _(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
-    return _trace_back(_eliminate(_as_factors(factors), summed, Factor.max_out)[0], chosen)
-
-
-@best_diagnosis.mistake("You took each variable's best marginal. The states must be best together.")
-def _(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
-    left = _eliminate(_as_factors(factors), summed)[0]
-    marginals = {v: _multiply(_eliminate(left, [u for u in chosen if u != v])[0]) for v in chosen}
-    return {variable: int(marginal.values.argmax()) for variable, marginal in marginals.items()}
-
-
-@best_diagnosis.mistake("You summed out the chosen variables too. Their buckets need a maximum.")
-def _(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
-    return _trace_back(_eliminate(_as_factors(factors), summed)[0], chosen, Factor.sum_out)
-
-
-@best_diagnosis.mistake("You fixed each state on the way forward, before the later variables were known.")
-def _(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
-    products = _eliminate(_eliminate(_as_factors(factors), summed)[0], chosen, Factor.max_out)[1]
-    return {
-        v: int(p.max_out([u for u in p.variables if u != v]).values.argmax()) for v, p in products.items()
-    }
 
 
 def _ranking_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -441,27 +402,7 @@ def _max_marginals(factors: list[Pair], order: list[str]) -> Iterator[np.ndarray
         yield _multiply(_eliminate(tables, others, Factor.max_out)[0]).values
 
 
-@task(
-    points=4,
-    cases=_ranking_cases,
-    hints=[
-        "The runner-up differs from the winner in at least one variable, though you do not know in which.",
-        "What is the best joint state in which one given variable does not have the winner's state?",
-        "A factor of ones with a single zero forbids a state. Run max-product once for each variable.",
-    ],
-    giveaways=_INFERENCE,
-)
-def runner_up(factors: list[Pair], order: list[str]) -> float:
-    return max(float(np.sort(weights)[-2]) for weights in _max_marginals(factors, order))
-
-
-@runner_up.mistake("That is the weight of the best state. The task asks for the next one.")
-def _(factors: list[Pair], order: list[str]) -> float:
-    return float(next(_max_marginals(factors, order)).max())
-
-
-@runner_up.mistake("You changed one variable and held the others still. The runner-up may differ in many.")
-def _(factors: list[Pair], order: list[str]) -> float:
+def _runner_up_0(factors: list[Pair], order: list[str]) -> float:
     tables = _as_factors(factors)
     best = _trace_back(tables, order)
     changes = {
@@ -470,11 +411,24 @@ def _(factors: list[Pair], order: list[str]) -> float:
     return max(math.prod(table[best | {v: s}] for table in tables) for v, s in changes)
 
 
-@runner_up.mistake(
-    "You took the second entry of the last bucket. The runner-up may agree with the winner on that variable, "
-    "and have been dropped by an earlier maximum."
+runner_up = task(
+    cases=_ranking_cases,
+    hints=[
+        "The runner-up differs from the winner in at least one variable, though you do not know in which.",
+        "What is the best joint state in which one given variable does not have the winner's state?",
+        "A factor of ones with a single zero forbids a state. Run max-product once for each variable.",
+    ],
+    giveaways=_INFERENCE,
+    mistakes={
+        "That is the weight of the best state. The task asks for the next one.": lambda factors, order: float(
+            next(_max_marginals(factors, order)).max()
+        ),
+        "You changed one variable and held the others still. The runner-up may differ in many.": _runner_up_0,
+        (
+            "You took the second entry of the last bucket. The runner-up may agree with the winner on that variable, "
+            "and have been dropped by an earlier maximum."
+        ): lambda factors, order: float(
+            np.sort(_multiply(_eliminate(_as_factors(factors), order[:-1], Factor.max_out)[0]).values)[-2]
+        ),
+    },
 )
-def _(factors: list[Pair], order: list[str]) -> float:
-    return float(
-        np.sort(_multiply(_eliminate(_as_factors(factors), order[:-1], Factor.max_out)[0]).values)[-2]
-    )

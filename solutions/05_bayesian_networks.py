@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._task import Case, task
+from pgmcourse.checks import Case, task
 
 Parents = dict[str, list[str]]
 Arrays = dict[str, np.ndarray]
@@ -49,8 +49,7 @@ def _entries(parents: Parents, tables: Arrays, x: dict[str, int]) -> list[float]
     return [tables[name][tuple(x[v] for v in (*own, name))] for name, own in parents.items()]
 
 
-@task(
-    points=2,
+state_probability = task(
     cases=_state_cases,
     hints=[
         "Each variable gives one entry of its own table. Which states choose that entry?",
@@ -58,31 +57,23 @@ def _entries(parents: Parents, tables: Arrays, x: dict[str, int]) -> list[float]
         "NumPy reads a tuple as one index for each axis, and a list as something else.",
     ],
     giveaways=[_NETWORK],
+    mistakes={
+        "You added the entries. Their logarithms add, but what do probabilities do?": lambda parents, tables, x: (
+            sum(_entries(parents, tables, x))
+        ),
+        "You skipped the variables without parents. Each of them has a table too.": lambda parents, tables, x: (
+            math.prod(_entries({name: own for name, own in parents.items() if own}, tables, x))
+        ),
+        "You put the variable's own state first. Its axis is the last of its table.": lambda parents, tables, x: (
+            math.prod(tables[name][tuple(x[v] for v in (name, *own))] for name, own in parents.items())
+        ),
+        "You took the parents in the order of x. The axes of a table follow the order of parents[name].": lambda parents, tables, x: (
+            math.prod(
+                _entries({name: [v for v in x if v in own] for name, own in parents.items()}, tables, x)
+            )
+        ),
+    },
 )
-def state_probability(parents: Parents, tables: Arrays, x: dict[str, int]) -> float:
-    return math.prod(_entries(parents, tables, x))
-
-
-@state_probability.mistake("You added the entries. Their logarithms add, but what do probabilities do?")
-def _(parents: Parents, tables: Arrays, x: dict[str, int]) -> float:
-    return sum(_entries(parents, tables, x))
-
-
-@state_probability.mistake("You skipped the variables without parents. Each of them has a table too.")
-def _(parents: Parents, tables: Arrays, x: dict[str, int]) -> float:
-    return math.prod(_entries({name: own for name, own in parents.items() if own}, tables, x))
-
-
-@state_probability.mistake("You put the variable's own state first. Its axis is the last of its table.")
-def _(parents: Parents, tables: Arrays, x: dict[str, int]) -> float:
-    return math.prod(tables[name][tuple(x[v] for v in (name, *own))] for name, own in parents.items())
-
-
-@state_probability.mistake(
-    "You took the parents in the order of x. The axes of a table follow the order of parents[name]."
-)
-def _(parents: Parents, tables: Arrays, x: dict[str, int]) -> float:
-    return math.prod(_entries({name: [v for v in x if v in own] for name, own in parents.items()}, tables, x))
 
 
 def _zero_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -97,37 +88,28 @@ def _zero_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"tables": tables}
 
 
-@task(
-    points=2,
+count_free = task(
     cases=_zero_cases,
     hints=[
         "Take one row. How many of its entries may move, and how many sums must they satisfy?",
         "Every setting of the parents has a row, so a table has as many rows as cells ÷ its last axis.",
     ],
     giveaways=[_NETWORK],
+    mistakes={
+        'You took one from each table, which gives "th" 151. How many sums must a table satisfy?': lambda tables: (
+            sum(int(np.count_nonzero(table)) - 1 for table in tables.values())
+        ),
+        "That is the count when every entry may move. Here the zeros are fixed.": lambda tables: sum(
+            table.size - table[..., 0].size for table in tables.values()
+        ),
+        "You counted every entry that is not fixed at 0 or 1, but each row must still sum to 1.": lambda tables: (
+            sum(int(np.count_nonzero((table > 0) & (table < 1))) for table in tables.values())
+        ),
+        "len(table) is the number of rows only for one parent. What about none, or two?": lambda tables: sum(
+            int(np.count_nonzero(table)) - len(table) for table in tables.values()
+        ),
+    },
 )
-def count_free(tables: Arrays) -> int:
-    return sum(int(np.count_nonzero(table)) - table[..., 0].size for table in tables.values())
-
-
-@count_free.mistake('You took one from each table, which gives "th" 151. How many sums must a table satisfy?')
-def _(tables: Arrays) -> int:
-    return sum(int(np.count_nonzero(table)) - 1 for table in tables.values())
-
-
-@count_free.mistake("That is the count when every entry may move. Here the zeros are fixed.")
-def _(tables: Arrays) -> int:
-    return sum(table.size - table[..., 0].size for table in tables.values())
-
-
-@count_free.mistake("You counted every entry that is not fixed at 0 or 1, but each row must still sum to 1.")
-def _(tables: Arrays) -> int:
-    return sum(int(np.count_nonzero((table > 0) & (table < 1))) for table in tables.values())
-
-
-@count_free.mistake("len(table) is the number of rows only for one parent. What about none, or two?")
-def _(tables: Arrays) -> int:
-    return sum(int(np.count_nonzero(table)) - len(table) for table in tables.values())
 
 
 def _graph_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -163,8 +145,15 @@ def _is_topological(got: Any, expected: list[str], parents: Parents) -> bool:
     return all(set(parents[name]) <= set(got[:i]) for i, name in enumerate(got))
 
 
-@task(
-    points=3,
+def _parents_first_0(parents: Parents) -> list[str]:
+    order: list[str] = []
+    for name, own in parents.items():
+        if set(own) <= set(order):
+            order.append(name)
+    return order if len(order) == len(parents) else []
+
+
+parents_first = task(
     cases=_graph_cases,
     hints=[
         "A variable is ready to be listed once all its parents are listed. Which are ready at the start?",
@@ -180,35 +169,19 @@ def _is_topological(got: Any, expected: list[str], parents: Parents) -> bool:
         "networkx.all_topological_sorts",
     ],
     accept=_is_topological,
+    mistakes={
+        "Your order is backwards: each child comes before its parents.": lambda parents: _sorted_or_empty(
+            parents
+        )[::-1],
+        "You sorted by the number of parents. A variable with one parent may have to wait for one with two.": lambda parents: (
+            sorted(parents, key=lambda name: len(parents[name]))
+        ),
+        "You returned the part that could be sorted. Why were the other variables left over?": lambda parents: (
+            _placeable(parents)
+        ),
+        "You went through the variables only once. One that had to wait may be ready now.": _parents_first_0,
+    },
 )
-def parents_first(parents: Parents) -> list[str]:
-    return _sorted_or_empty(parents)
-
-
-@parents_first.mistake("Your order is backwards: each child comes before its parents.")
-def _(parents: Parents) -> list[str]:
-    return _sorted_or_empty(parents)[::-1]
-
-
-@parents_first.mistake(
-    "You sorted by the number of parents. A variable with one parent may have to wait for one with two."
-)
-def _(parents: Parents) -> list[str]:
-    return sorted(parents, key=lambda name: len(parents[name]))
-
-
-@parents_first.mistake("You returned the part that could be sorted. Why were the other variables left over?")
-def _(parents: Parents) -> list[str]:
-    return _placeable(parents)
-
-
-@parents_first.mistake("You went through the variables only once. One that had to wait may be ready now.")
-def _(parents: Parents) -> list[str]:
-    order: list[str] = []
-    for name, own in parents.items():
-        if set(own) <= set(order):
-            order.append(name)
-    return order if len(order) == len(parents) else []
 
 
 def _uniform_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -236,8 +209,14 @@ def _draw(
     return x
 
 
-@task(
-    points=4,
+def _draw_states_0(parents: Parents, tables: Arrays, u: Arrays) -> Arrays:
+    x: Arrays = {}
+    for name, own in parents.items():
+        x[name] = np.searchsorted(tables[name][tuple(x[v][0] for v in own)].cumsum(), u[name], side="right")
+    return x
+
+
+draw_states = task(
     cases=_uniform_cases,
     hints=[
         "Lay a row's probabilities end to end along [0, 1). The state drawn is the piece in which u lands.",
@@ -245,37 +224,22 @@ def _draw(
         "np.cumsum gives the right-hand ends of the pieces. How many of those ends has u reached?",
     ],
     giveaways=[_NETWORK],
+    mistakes={
+        (
+            "When u equals a running total, it belongs to the next piece. "
+            "Otherwise u = 0 could draw a state whose probability is 0."
+        ): lambda parents, tables, u: _draw(
+            parents, tables, u, lambda row, chance: np.sum(row.cumsum() < chance)
+        ),
+        "You compared u with the probabilities themselves. Where does each state's piece end?": lambda parents, tables, u: (
+            _draw(parents, tables, u, lambda row, chance: np.argmax(chance < row))
+        ),
+        "You always took the most probable state. Let u choose, so that rare states occur too.": lambda parents, tables, u: (
+            _draw(parents, tables, u, lambda row, _: row.argmax())
+        ),
+        "Every observation used the row of the first. Each has its own parents' states, and so its own row.": _draw_states_0,
+    },
 )
-def draw_states(parents: Parents, tables: Arrays, u: Arrays) -> Arrays:
-    return _draw(parents, tables, u)
-
-
-@draw_states.mistake(
-    "When u equals a running total, it belongs to the next piece. "
-    "Otherwise u = 0 could draw a state whose probability is 0."
-)
-def _(parents: Parents, tables: Arrays, u: Arrays) -> Arrays:
-    return _draw(parents, tables, u, lambda row, chance: np.sum(row.cumsum() < chance))
-
-
-@draw_states.mistake("You compared u with the probabilities themselves. Where does each state's piece end?")
-def _(parents: Parents, tables: Arrays, u: Arrays) -> Arrays:
-    return _draw(parents, tables, u, lambda row, chance: np.argmax(chance < row))
-
-
-@draw_states.mistake("You always took the most probable state. Let u choose, so that rare states occur too.")
-def _(parents: Parents, tables: Arrays, u: Arrays) -> Arrays:
-    return _draw(parents, tables, u, lambda row, _: row.argmax())
-
-
-@draw_states.mistake(
-    "Every observation used the row of the first. Each has its own parents' states, and so its own row."
-)
-def _(parents: Parents, tables: Arrays, u: Arrays) -> Arrays:
-    x: Arrays = {}
-    for name, own in parents.items():
-        x[name] = np.searchsorted(tables[name][tuple(x[v][0] for v in own)].cumsum(), u[name], side="right")
-    return x
 
 
 def _arrow_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -301,8 +265,12 @@ def _as_rows(weights: np.ndarray) -> np.ndarray:
 _TwoTables = tuple[np.ndarray, np.ndarray]
 
 
-@task(
-    points=4,
+def _reverse_arrow_0(p_x: np.ndarray, p_y: np.ndarray) -> _TwoTables:
+    q_y = _pair(p_x, p_y).sum(axis=-1)
+    return q_y, _pair(p_x, p_y) / q_y[..., None]
+
+
+reverse_arrow = task(
     cases=_arrow_cases,
     hints=[
         "Fix u and v. What is left is a network of two nodes, like the one that the lecture reversed.",
@@ -310,33 +278,22 @@ _TwoTables = tuple[np.ndarray, np.ndarray]
         "The other is that product divided by the first new table, wherever the divisor is not 0.",
     ],
     giveaways=[_NETWORK],
+    mistakes={
+        "Your q_x is p(x, y | u, v). A row of a conditional table must sum to 1.": lambda p_x, p_y: (
+            _pair(p_x, p_y).sum(axis=-1),
+            _pair(p_x, p_y),
+        ),
+        (
+            "You turned p_y round and rescaled it, as if all the states of X were equally likely. "
+            "Bayes' rule needs the prior too."
+        ): lambda p_x, p_y: (_pair(p_x, p_y).sum(axis=-1), _as_rows(_pair(np.ones_like(p_x), p_y))),
+        "The last two axes of q_x are swapped. Y is now a parent, and X's own axis goes last.": lambda p_x, p_y: (
+            _pair(p_x, p_y).sum(axis=-1),
+            _as_rows(_pair(p_x, p_y)).swapaxes(2, 3),
+        ),
+        "You divided 0 by 0 for a y that cannot occur. See the statement for that row.": _reverse_arrow_0,
+    },
 )
-def reverse_arrow(p_x: np.ndarray, p_y: np.ndarray) -> _TwoTables:
-    return _pair(p_x, p_y).sum(axis=-1), _as_rows(_pair(p_x, p_y))
-
-
-@reverse_arrow.mistake("Your q_x is p(x, y | u, v). A row of a conditional table must sum to 1.")
-def _(p_x: np.ndarray, p_y: np.ndarray) -> _TwoTables:
-    return _pair(p_x, p_y).sum(axis=-1), _pair(p_x, p_y)
-
-
-@reverse_arrow.mistake(
-    "You turned p_y round and rescaled it, as if all the states of X were equally likely. "
-    "Bayes' rule needs the prior too."
-)
-def _(p_x: np.ndarray, p_y: np.ndarray) -> _TwoTables:
-    return _pair(p_x, p_y).sum(axis=-1), _as_rows(_pair(np.ones_like(p_x), p_y))
-
-
-@reverse_arrow.mistake("The last two axes of q_x are swapped. Y is now a parent, and X's own axis goes last.")
-def _(p_x: np.ndarray, p_y: np.ndarray) -> _TwoTables:
-    return _pair(p_x, p_y).sum(axis=-1), _as_rows(_pair(p_x, p_y)).swapaxes(2, 3)
-
-
-@reverse_arrow.mistake("You divided 0 by 0 for a y that cannot occur. See the statement for that row.")
-def _(p_x: np.ndarray, p_y: np.ndarray) -> _TwoTables:
-    q_y = _pair(p_x, p_y).sum(axis=-1)
-    return q_y, _pair(p_x, p_y) / q_y[..., None]
 
 
 def _order_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -365,42 +322,29 @@ def _matters(joint: np.ndarray, i: int, j: int, others: list[int]) -> bool:
 _Families = dict[int, set[int]]
 
 
-@task(
-    points=5,
+fewest_parents = task(
     cases=_order_cases,
     hints=[
         "For each variable, first sum out all that come later in the order. Then form p(x_i | the earlier).",
         "An earlier variable can be struck out if that table stays the same all along its axis.",
         "Sum with keepdims=True, so that axis j is still variable j. Test each earlier axis on its own.",
     ],
+    mistakes={
+        (
+            "You tested each pair alone. A variable may matter only together with others, or stop mattering once "
+            "they are known: condition on all the earlier variables."
+        ): lambda joint, order: (
+            {i: {j for j in order[:n] if _matters(joint, i, j, [])} for n, i in enumerate(order)}
+        ),
+        "You conditioned on the later variables too. In the chain rule they do not appear: sum them out first.": lambda joint, order: (
+            {i: {j for j in order[:n] if _matters(joint, i, j, order)} for n, i in enumerate(order)}
+        ),
+        (
+            "You kept every earlier variable, which is the plain chain rule. "
+            "Did you divide to get a conditional, and allow for rounding when you compared its rows?"
+        ): lambda joint, order: ({i: set(order[:n]) for n, i in enumerate(order)}),
+        "You went through the variables by their numbers. 'Earlier' means earlier in order.": lambda joint, order: (
+            {i: {j for j in range(i) if _matters(joint, i, j, list(range(i)))} for i in order}
+        ),
+    },
 )
-def fewest_parents(joint: np.ndarray, order: list[int]) -> _Families:
-    return {i: {j for j in order[:n] if _matters(joint, i, j, order[:n])} for n, i in enumerate(order)}
-
-
-@fewest_parents.mistake(
-    "You tested each pair alone. A variable may matter only together with others, or stop mattering once "
-    "they are known: condition on all the earlier variables."
-)
-def _(joint: np.ndarray, order: list[int]) -> _Families:
-    return {i: {j for j in order[:n] if _matters(joint, i, j, [])} for n, i in enumerate(order)}
-
-
-@fewest_parents.mistake(
-    "You conditioned on the later variables too. In the chain rule they do not appear: sum them out first."
-)
-def _(joint: np.ndarray, order: list[int]) -> _Families:
-    return {i: {j for j in order[:n] if _matters(joint, i, j, order)} for n, i in enumerate(order)}
-
-
-@fewest_parents.mistake(
-    "You kept every earlier variable, which is the plain chain rule. "
-    "Did you divide to get a conditional, and allow for rounding when you compared its rows?"
-)
-def _(joint: np.ndarray, order: list[int]) -> _Families:
-    return {i: set(order[:n]) for n, i in enumerate(order)}
-
-
-@fewest_parents.mistake("You went through the variables by their numbers. 'Earlier' means earlier in order.")
-def _(joint: np.ndarray, order: list[int]) -> _Families:
-    return {i: {j for j in range(i) if _matters(joint, i, j, list(range(i)))} for i in order}

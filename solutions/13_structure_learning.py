@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 from scipy.special import softmax, xlogy
 
-from .._task import Case, task
+from pgmcourse.checks import Case, task
 
 Parents = dict[str, list[str]]
 Move = tuple[str, str, str]
@@ -44,45 +44,35 @@ def _pearson(counts: np.ndarray) -> tuple[float, int]:
     return statistic, dof
 
 
-@task(
-    points=3,
+def _conditional_chi2_0(counts: np.ndarray) -> tuple[float, int]:
+    n_groups = int(counts.any(axis=(1, 2)).sum())
+    return _pearson(counts)[0], n_groups * (counts.shape[1] - 1) * (counts.shape[2] - 1)
+
+
+def _conditional_chi2_1(counts: np.ndarray) -> tuple[float, int]:
+    statistic, dof = _pearson(counts)
+    return statistic, dof + sum(not group.any() for group in counts)
+
+
+conditional_chi2 = task(
     cases=_count_cases,
     hints=[
         "Loop over the groups. Each `counts[z]` is a table of its own, with its own totals.",
         "Remove a group's empty rows and columns first. If nothing is left, go on to the next group.",
     ],
     giveaways=["pgmcourse.networks.chi_squared", "scipy.stats.chi2_contingency", "scipy.stats.chisquare"],
+    mistakes={
+        "You merged the groups into one table, which tests X ⊥ Y without the condition.": lambda counts: (
+            _pearson(counts.sum(axis=0, keepdims=True))
+        ),
+        "The statistic is right, but states that never occur in a group have added degrees of freedom.": lambda counts: (
+            _pearson(counts)[0],
+            len(counts) * (counts.shape[1] - 1) * (counts.shape[2] - 1),
+        ),
+        "You skip the empty groups, but an empty row or column in a group still adds degrees of freedom.": _conditional_chi2_0,
+        "An empty group has added (0 − 1)(0 − 1) = 1 degree of freedom. It should add none.": _conditional_chi2_1,
+    },
 )
-def conditional_chi2(counts: np.ndarray) -> tuple[float, int]:
-    return _pearson(counts)
-
-
-@conditional_chi2.mistake("You merged the groups into one table, which tests X ⊥ Y without the condition.")
-def _(counts: np.ndarray) -> tuple[float, int]:
-    return _pearson(counts.sum(axis=0, keepdims=True))
-
-
-@conditional_chi2.mistake(
-    "The statistic is right, but states that never occur in a group have added degrees of freedom."
-)
-def _(counts: np.ndarray) -> tuple[float, int]:
-    return _pearson(counts)[0], len(counts) * (counts.shape[1] - 1) * (counts.shape[2] - 1)
-
-
-@conditional_chi2.mistake(
-    "You skip the empty groups, but an empty row or column in a group still adds degrees of freedom."
-)
-def _(counts: np.ndarray) -> tuple[float, int]:
-    n_groups = int(counts.any(axis=(1, 2)).sum())
-    return _pearson(counts)[0], n_groups * (counts.shape[1] - 1) * (counts.shape[2] - 1)
-
-
-@conditional_chi2.mistake(
-    "An empty group has added (0 − 1)(0 − 1) = 1 degree of freedom. It should add none."
-)
-def _(counts: np.ndarray) -> tuple[float, int]:
-    statistic, dof = _pearson(counts)
-    return statistic, dof + sum(not group.any() for group in counts)
 
 
 def _table(rows: dict[str, int]) -> np.ndarray:
@@ -123,8 +113,12 @@ def _free(sizes: list[int], child: int, parents: list[int]) -> int:
     return (sizes[child] - 1) * math.prod(sizes[j] for j in parents)
 
 
-@task(
-    points=2,
+def _family_bic_0(data: np.ndarray, sizes: list[int], child: int, parents: list[int]) -> float:
+    settings = {tuple(row) for row in data[:, parents]}
+    return _fit(data, child, parents) - _price(data, (sizes[child] - 1) * len(settings))
+
+
+family_bic = task(
     cases=_family_cases,
     hints=[
         "Count the rows by (parents' setting, child's state), and by the parents' setting alone. A `Counter` "
@@ -132,30 +126,19 @@ def _free(sizes: list[int], child: int, parents: list[int]) -> int:
         "The likelihood needs only the data. The penalty needs only `sizes` and the number of rows.",
     ],
     giveaways=_LIBRARY_SCORES,
+    mistakes={
+        "You charged for every cell of the table. Each row sums to 1, so how many are free?": lambda data, sizes, child, parents: (
+            _fit(data, child, parents) - _price(data, math.prod(sizes[j] for j in [child, *parents]))
+        ),
+        "You charged only for the settings that occur in the data. The table has a row for each.": _family_bic_0,
+        "You divided each count by N, which scores the parents too. What is θ̂ in row u?": lambda data, sizes, child, parents: (
+            _plogp(data, [*parents, child]) - _price(data, _free(sizes, child, parents))
+        ),
+        "Your penalty is twice too large. A width of 1 / √N costs how much in logarithms?": lambda data, sizes, child, parents: (
+            _fit(data, child, parents) - 2 * _price(data, _free(sizes, child, parents))
+        ),
+    },
 )
-def family_bic(data: np.ndarray, sizes: list[int], child: int, parents: list[int]) -> float:
-    return _fit(data, child, parents) - _price(data, _free(sizes, child, parents))
-
-
-@family_bic.mistake("You charged for every cell of the table. Each row sums to 1, so how many are free?")
-def _(data: np.ndarray, sizes: list[int], child: int, parents: list[int]) -> float:
-    return _fit(data, child, parents) - _price(data, math.prod(sizes[j] for j in [child, *parents]))
-
-
-@family_bic.mistake("You charged only for the settings that occur in the data. The table has a row for each.")
-def _(data: np.ndarray, sizes: list[int], child: int, parents: list[int]) -> float:
-    settings = {tuple(row) for row in data[:, parents]}
-    return _fit(data, child, parents) - _price(data, (sizes[child] - 1) * len(settings))
-
-
-@family_bic.mistake("You divided each count by N, which scores the parents too. What is θ̂ in row u?")
-def _(data: np.ndarray, sizes: list[int], child: int, parents: list[int]) -> float:
-    return _plogp(data, [*parents, child]) - _price(data, _free(sizes, child, parents))
-
-
-@family_bic.mistake("Your penalty is twice too large. A width of 1 / √N costs how much in logarithms?")
-def _(data: np.ndarray, sizes: list[int], child: int, parents: list[int]) -> float:
-    return _fit(data, child, parents) - 2 * _price(data, _free(sizes, child, parents))
 
 
 def _move_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -192,8 +175,12 @@ def _moves(
     return moves
 
 
-@task(
-    points=3,
+def _legal_moves_0(parents: Parents, max_parents: int) -> set[Move]:
+    moves = _moves(parents, max_parents)
+    return {(kind, b, a) if kind == "reverse" else (kind, a, b) for kind, a, b in moves}
+
+
+legal_moves = task(
     cases=_move_cases,
     hints=[
         "Write a helper that collects the ancestors of some nodes. Adding a → b closes a cycle exactly when "
@@ -209,37 +196,22 @@ def _moves(
         "networkx.ancestors",
         "networkx.descendants",
     ],
+    mistakes={
+        "You allow a reversal that closes a cycle. Is the edge the only route between its ends?": lambda parents, max_parents: (
+            _moves(parents, max_parents, unchecked="reverse")
+        ),
+        "A reversal also gives some node a new parent, and that node may have no room.": lambda parents, max_parents: (
+            _moves(parents, max_parents, unlimited="reverse")
+        ),
+        "You catch the short cycles, but a cycle may run through any number of nodes.": lambda parents, max_parents: (
+            _moves(parents, max_parents, reach=2)
+        ),
+        "You never allow a reversal. Did your search for a route find the very edge being reversed?": lambda parents, max_parents: (
+            {move for move in _moves(parents, max_parents) if move[0] != "reverse"}
+        ),
+        "A reversal is named by the edge as it is now, not by the edge that it becomes.": _legal_moves_0,
+    },
 )
-def legal_moves(parents: Parents, max_parents: int) -> set[Move]:
-    return _moves(parents, max_parents)
-
-
-@legal_moves.mistake("You allow a reversal that closes a cycle. Is the edge the only route between its ends?")
-def _(parents: Parents, max_parents: int) -> set[Move]:
-    return _moves(parents, max_parents, unchecked="reverse")
-
-
-@legal_moves.mistake("A reversal also gives some node a new parent, and that node may have no room.")
-def _(parents: Parents, max_parents: int) -> set[Move]:
-    return _moves(parents, max_parents, unlimited="reverse")
-
-
-@legal_moves.mistake("You catch the short cycles, but a cycle may run through any number of nodes.")
-def _(parents: Parents, max_parents: int) -> set[Move]:
-    return _moves(parents, max_parents, reach=2)
-
-
-@legal_moves.mistake(
-    "You never allow a reversal. Did your search for a route find the very edge being reversed?"
-)
-def _(parents: Parents, max_parents: int) -> set[Move]:
-    return {move for move in _moves(parents, max_parents) if move[0] != "reverse"}
-
-
-@legal_moves.mistake("A reversal is named by the edge as it is now, not by the edge that it becomes.")
-def _(parents: Parents, max_parents: int) -> set[Move]:
-    moves = _moves(parents, max_parents)
-    return {(kind, b, a) if kind == "reverse" else (kind, a, b) for kind, a, b in moves}
 
 
 def _forest_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -286,8 +258,12 @@ def _as_good_a_forest(got: object, expected: Pairs, data: np.ndarray, sizes: lis
     return no_loop and math.isclose(total, sum(weights[edge] for edge in expected), abs_tol=1e-7)
 
 
-@task(
-    points=4,
+def _bic_forest_0(data: np.ndarray, sizes: list[int]) -> Pairs:
+    weights = _weights(data, sizes)
+    return {edge for edge in _spanning(_weights(data, sizes, price=0)) if weights[edge] > 0}
+
+
+bic_forest = task(
     cases=_forest_cases,
     hints=[
         "By how much does BIC change when a variable with no parent gets one? Write down the change in ℓ and "
@@ -305,34 +281,22 @@ def _as_good_a_forest(got: object, expected: Pairs, data: np.ndarray, sizes: lis
         "networkx.minimum_spanning_edges",
     ],
     accept=_as_good_a_forest,
+    mistakes={
+        "That is the Chow-Liu tree, which pays nothing for its edges.": lambda data, sizes: _spanning(
+            _weights(data, sizes, price=0)
+        ),
+        "You kept every edge that pays on its own, and some of them close a loop.": lambda data, sizes: (
+            {edge for edge, weight in _weights(data, sizes).items() if weight > 0}
+        ),
+        (
+            "You ranked the pairs by information, and only then looked at the price. Edges differ in price, "
+            "so that is not the order of their worth."
+        ): _bic_forest_0,
+        "You joined all the columns, even by an edge that lowers the score.": lambda data, sizes: _spanning(
+            _weights(data, sizes)
+        ),
+    },
 )
-def bic_forest(data: np.ndarray, sizes: list[int]) -> Pairs:
-    weights = _weights(data, sizes)
-    return {edge for edge in _spanning(weights) if weights[edge] > 0}
-
-
-@bic_forest.mistake("That is the Chow-Liu tree, which pays nothing for its edges.")
-def _(data: np.ndarray, sizes: list[int]) -> Pairs:
-    return _spanning(_weights(data, sizes, price=0))
-
-
-@bic_forest.mistake("You kept every edge that pays on its own, and some of them close a loop.")
-def _(data: np.ndarray, sizes: list[int]) -> Pairs:
-    return {edge for edge, weight in _weights(data, sizes).items() if weight > 0}
-
-
-@bic_forest.mistake(
-    "You ranked the pairs by information, and only then looked at the price. Edges differ in price, "
-    "so that is not the order of their worth."
-)
-def _(data: np.ndarray, sizes: list[int]) -> Pairs:
-    weights = _weights(data, sizes)
-    return {edge for edge in _spanning(_weights(data, sizes, price=0)) if weights[edge] > 0}
-
-
-@bic_forest.mistake("You joined all the columns, even by an edge that lowers the score.")
-def _(data: np.ndarray, sizes: list[int]) -> Pairs:
-    return _spanning(_weights(data, sizes))
 
 
 def _random_scores(rng: np.random.Generator, size: int, level: float, spread: float) -> Scores:
@@ -376,8 +340,12 @@ def _arrows(
     return arrows
 
 
-@task(
-    points=4,
+def _arrow_posterior_0(scores: Scores) -> np.ndarray:
+    with np.errstate(invalid="ignore"):
+        return _arrows(scores, normalise=lambda totals: np.exp(totals) / np.exp(totals).sum())
+
+
+arrow_posterior = task(
     cases=_posterior_cases,
     hints=[
         "`itertools.product(*scores)` yields every way to pick one set of parents for each variable. Some of "
@@ -386,32 +354,19 @@ def _arrows(
         "each of the graph's arrows.",
         "exp(−6000) is 0 to a computer. Subtracting one constant from every total changes no ratio.",
     ],
+    mistakes={
+        "Your matrix is transposed. Entry [a, b] is for the arrow from parent a to child b.": lambda scores: (
+            _arrows(scores).T
+        ),
+        "You let each variable choose its parents alone, so graphs with cycles are counted.": lambda scores: (
+            _arrows(scores, allowed=lambda choice: True)
+        ),
+        "You ruled out a → b → a, but not the longer cycles.": lambda scores: _arrows(
+            scores, lambda choice: not any(i in choice[j] for i, own in enumerate(choice) for j in own)
+        ),
+        "Every exp(score) underflowed to 0. Only differences between the scores matter.": _arrow_posterior_0,
+    },
 )
-def arrow_posterior(scores: Scores) -> np.ndarray:
-    return _arrows(scores)
-
-
-@arrow_posterior.mistake("Your matrix is transposed. Entry [a, b] is for the arrow from parent a to child b.")
-def _(scores: Scores) -> np.ndarray:
-    return _arrows(scores).T
-
-
-@arrow_posterior.mistake("You let each variable choose its parents alone, so graphs with cycles are counted.")
-def _(scores: Scores) -> np.ndarray:
-    return _arrows(scores, allowed=lambda choice: True)
-
-
-@arrow_posterior.mistake("You ruled out a → b → a, but not the longer cycles.")
-def _(scores: Scores) -> np.ndarray:
-    return _arrows(
-        scores, lambda choice: not any(i in choice[j] for i, own in enumerate(choice) for j in own)
-    )
-
-
-@arrow_posterior.mistake("Every exp(score) underflowed to 0. Only differences between the scores matter.")
-def _(scores: Scores) -> np.ndarray:
-    with np.errstate(invalid="ignore"):
-        return _arrows(scores, normalise=lambda totals: np.exp(totals) / np.exp(totals).sum())
 
 
 def _optimum_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -428,45 +383,7 @@ def _best_within(own: dict[tuple[int, ...], float], allowed: frozenset[int]) -> 
     return max(score for parents, score in own.items() if allowed.issuperset(parents))
 
 
-@task(
-    points=4,
-    cases=_optimum_cases,
-    hints=[
-        "If you knew an order in which parents come before children, no cycle could arise, and each variable "
-        "could choose alone among the sets that lie before it.",
-        "Every DAG has a last variable, which is nobody's parent. Take it away. What must be true of the "
-        "rest, if the whole was the best DAG?",
-        "Let best(S) be the best total for the variables in S, with all parents inside S. Write it through "
-        "best(S − {i}), trying each i as the last. There are only 2ᴰ sets, so remember each result.",
-    ],
-)
-def best_score(scores: Scores) -> float:
-    # A set is an integer, with bit i for variable i. Each round settles the sets that are one size larger.
-    sets = np.arange(2 ** len(scores))
-    within = np.full((len(scores), len(sets)), -np.inf)  # the best family of i with its parents in each set
-    for i, own in enumerate(scores):
-        for parents, score in own.items():
-            bits = sum(1 << j for j in parents)
-            within[i, (sets & bits == bits) & (within[i] < score)] = score
-    best = np.where(sets == 0, 0.0, -np.inf)
-    last = 1 << np.arange(len(scores))[:, None]
-    for _ in scores:
-        best = np.where(sets & last, best[sets ^ last] + within, -np.inf).max(axis=0)
-    return float(best[-1])
-
-
-@best_score.mistake("You gave each variable its favourite parents, and together they make a cycle.")
-def _(scores: Scores) -> float:
-    return sum(max(own.values()) for own in scores)
-
-
-@best_score.mistake("That is the best DAG for the order 0, 1, 2, ... A parent may have the higher number.")
-def _(scores: Scores) -> float:
-    return sum(_best_within(own, frozenset(range(i))) for i, own in enumerate(scores))
-
-
-@best_score.mistake("You took the largest gain first and never went back. That can shut out a better DAG.")
-def _(scores: Scores) -> float:
+def _best_score_0(scores: Scores) -> float:
     choice: list[tuple[int, ...]] = [()] * len(scores)
     for _ in scores:
         options = [
@@ -478,3 +395,25 @@ def _(scores: Scores) -> float:
         child, parents = max(options)[1:]
         choice[child] = parents
     return sum(own[parents] for own, parents in zip(scores, choice, strict=True))
+
+
+best_score = task(
+    cases=_optimum_cases,
+    hints=[
+        "If you knew an order in which parents come before children, no cycle could arise, and each variable "
+        "could choose alone among the sets that lie before it.",
+        "Every DAG has a last variable, which is nobody's parent. Take it away. What must be true of the "
+        "rest, if the whole was the best DAG?",
+        "Let best(S) be the best total for the variables in S, with all parents inside S. Write it through "
+        "best(S − {i}), trying each i as the last. There are only 2ᴰ sets, so remember each result.",
+    ],
+    mistakes={
+        "You gave each variable its favourite parents, and together they make a cycle.": lambda scores: sum(
+            max(own.values()) for own in scores
+        ),
+        "That is the best DAG for the order 0, 1, 2, ... A parent may have the higher number.": lambda scores: (
+            sum(_best_within(own, frozenset(range(i))) for i, own in enumerate(scores))
+        ),
+        "You took the largest gain first and never went back. That can shut out a better DAG.": _best_score_0,
+    },
+)

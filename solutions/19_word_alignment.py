@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .._compare import as_lists
-from .._task import Case, task
+from pgmcourse.checks import Case, task
+from pgmcourse.checks._compare import as_lists
 
 Links = set[tuple[int, int]]
 Corpus = list[list[tuple[int, int]]]
@@ -56,47 +56,43 @@ def _either(sure: Corpus, extra: Corpus) -> Corpus:
     return [S + more for S, more in zip(sure, extra, strict=True)]
 
 
-@task(
-    points=2,
+def _pooled_error_0(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
+    right, total = _error_parts(predicted, sure, _either(sure, extra))
+    return 1 - np.mean(right / total)
+
+
+def _pooled_error_1(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
+    right, total = _error_parts(predicted, sure, extra)
+    return 1 - right.sum() / total.sum()
+
+
+def _pooled_error_2(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
+    A, S, more = (set().union(*each) for each in (predicted, sure, extra))
+    return 1 - (len(A & S) + len(A & (S | more))) / (len(A) + len(S))
+
+
+def _pooled_error_3(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
+    right, total = _error_parts(predicted, sure, sure)
+    return 1 - right.sum() / total.sum()
+
+
+pooled_error = task(
     cases=_error_cases,
     hints=[
         "A sentence's possible links are its sure links together with its extra ones.",
         "Keep one running total for the numerator and one for the denominator. Divide once, at the end.",
     ],
     giveaways=["pgmcourse.alignment.link_scores", "pgmcourse.alignment.alignment_error_rate"],
+    mistakes={
+        "You averaged the sentences' rates. Pooling gives a long sentence more say.": _pooled_error_0,
+        "You took the extra links for all of P. A sure link is possible too.": _pooled_error_1,
+        "You merged the sets, but (0, 0) in one sentence is not (0, 0) in another.": _pooled_error_2,
+        "That is the share that is right. The error rate is 1 minus it.": lambda predicted, sure, extra: (
+            1 - pooled_error.solution(predicted, sure, extra)
+        ),
+        "You left out the extra links. A predicted link that is merely possible counts once.": _pooled_error_3,
+    },
 )
-def pooled_error(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    right, total = _error_parts(predicted, sure, _either(sure, extra))
-    return 1 - right.sum() / total.sum()
-
-
-@pooled_error.mistake("You averaged the sentences' rates. Pooling gives a long sentence more say.")
-def _(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    right, total = _error_parts(predicted, sure, _either(sure, extra))
-    return 1 - np.mean(right / total)
-
-
-@pooled_error.mistake("You took the extra links for all of P. A sure link is possible too.")
-def _(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    right, total = _error_parts(predicted, sure, extra)
-    return 1 - right.sum() / total.sum()
-
-
-@pooled_error.mistake("You merged the sets, but (0, 0) in one sentence is not (0, 0) in another.")
-def _(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    A, S, more = (set().union(*each) for each in (predicted, sure, extra))
-    return 1 - (len(A & S) + len(A & (S | more))) / (len(A) + len(S))
-
-
-@pooled_error.mistake("That is the share that is right. The error rate is 1 minus it.")
-def _(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    return 1 - pooled_error.solution(predicted, sure, extra)
-
-
-@pooled_error.mistake("You left out the extra links. A predicted link that is merely possible counts once.")
-def _(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    right, total = _error_parts(predicted, sure, sure)
-    return 1 - right.sum() / total.sum()
 
 
 def _count_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -135,56 +131,39 @@ def _null_first(p0: float) -> Callable[[int], list[float]]:
     return lambda length: [p0] + [(1 - p0) / length] * length
 
 
-@task(
-    points=4,
-    cases=_count_cases,
-    hints=[
-        "The prior is no longer the same for every position, so it no longer cancels from the posterior.",
-        "For one target token, weigh the null word and each source position by prior times t, and normalise.",
-        "Add each share to the cell of its two words. Each target token should add exactly 1 in all.",
-    ],
-)
-def link_counts(sources: Sentences, targets: Sentences, t: np.ndarray, p0: float) -> np.ndarray:
-    return _counts(sources, targets, t, _null_first(p0))
-
-
-@link_counts.mistake(
-    "That is the lecture's E step, with equal chances for all positions. Where does p0 enter?"
-)
-def _(sources: Sentences, targets: Sentences, t: np.ndarray, p0: float) -> np.ndarray:
-    return _counts(sources, targets, t, lambda length: [1.0] * (length + 1))
-
-
-@link_counts.mistake("You gave 1 − p0 to every real word. They have to share it.")
-def _(sources: Sentences, targets: Sentences, t: np.ndarray, p0: float) -> np.ndarray:
-    return _counts(sources, targets, t, lambda length: [p0] + [1 - p0] * length)
-
-
-@link_counts.mistake("You normalised over the target's words. Which side's words have exactly one link each?")
-def _(sources: Sentences, targets: Sentences, t: np.ndarray, p0: float) -> np.ndarray:
-    return _counts(sources, targets, t, _null_first(p0), axis=1)
-
-
-@link_counts.mistake(
-    "A repeated word was counted once. With a list of indices, NumPy's += writes to each cell only once."
-)
-def _(sources: Sentences, targets: Sentences, t: np.ndarray, p0: float) -> np.ndarray:
-    return _counts(sources, targets, t, _null_first(p0), repeats=False)
-
-
-@link_counts.mistake(
-    "A repeated source word was counted once. With a list of indices, += writes to each cell only once."
-)
-def _(sources: Sentences, targets: Sentences, t: np.ndarray, p0: float) -> np.ndarray:
+def _link_counts_0(sources: Sentences, targets: Sentences, t: np.ndarray, p0: float) -> np.ndarray:
     tokens = [(source, f) for source, target in zip(sources, targets, strict=True) for f in target]
     return _counts(
         [source for source, _ in tokens], [[f] for _, f in tokens], t, _null_first(p0), repeats=False
     )
 
 
-@link_counts.mistake("You divided 1 − p0 by l + 1. Only the l real words share it.")
-def _(sources: Sentences, targets: Sentences, t: np.ndarray, p0: float) -> np.ndarray:
-    return _counts(sources, targets, t, lambda length: [p0] + [(1 - p0) / (length + 1)] * length)
+link_counts = task(
+    cases=_count_cases,
+    hints=[
+        "The prior is no longer the same for every position, so it no longer cancels from the posterior.",
+        "For one target token, weigh the null word and each source position by prior times t, and normalise.",
+        "Add each share to the cell of its two words. Each target token should add exactly 1 in all.",
+    ],
+    mistakes={
+        "That is the lecture's E step, with equal chances for all positions. Where does p0 enter?": lambda sources, targets, t, p0: (
+            _counts(sources, targets, t, lambda length: [1.0] * (length + 1))
+        ),
+        "You gave 1 − p0 to every real word. They have to share it.": lambda sources, targets, t, p0: _counts(
+            sources, targets, t, lambda length: [p0] + [1 - p0] * length
+        ),
+        "You normalised over the target's words. Which side's words have exactly one link each?": lambda sources, targets, t, p0: (
+            _counts(sources, targets, t, _null_first(p0), axis=1)
+        ),
+        "A repeated word was counted once. With a list of indices, NumPy's += writes to each cell only once.": lambda sources, targets, t, p0: (
+            _counts(sources, targets, t, _null_first(p0), repeats=False)
+        ),
+        "A repeated source word was counted once. With a list of indices, += writes to each cell only once.": _link_counts_0,
+        "You divided 1 − p0 by l + 1. Only the l real words share it.": lambda sources, targets, t, p0: (
+            _counts(sources, targets, t, lambda length: [p0] + [(1 - p0) / (length + 1)] * length)
+        ),
+    },
+)
 
 
 def _smoothing_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -195,31 +174,24 @@ def _smoothing_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"counts": counts, "n": int(rng.integers(1, 9)) / 100, "V": int(rng.integers(20, 400))}
 
 
-@task(
-    points=2,
+smoothed_table = task(
     cases=_smoothing_cases,
     hints=[
         "Each row is a multinomial over V words, with a pseudo-count for each, as in lecture 04.",
         "The words without a column have a count of 0, but their pseudo-counts are still in the row's total.",
     ],
+    mistakes={
+        "Your rows sum to 1, which leaves nothing for the words that have no column.": lambda counts, n, V: (
+            (counts + n) / (counts + n).sum(axis=1, keepdims=True)
+        ),
+        "You added n to each row's total once. How many pseudo-counts does a row receive?": lambda counts, n, V: (
+            (counts + n) / (counts.sum(axis=1, keepdims=True) + n)
+        ),
+        "You divided by the totals of the columns. t(f | e) is a distribution for each e.": lambda counts, n, V: (
+            (counts + n) / (counts.sum(axis=0) + n * V)
+        ),
+    },
 )
-def smoothed_table(counts: np.ndarray, n: float, V: int) -> np.ndarray:
-    return (counts + n) / (counts.sum(axis=1, keepdims=True) + n * V)
-
-
-@smoothed_table.mistake("Your rows sum to 1, which leaves nothing for the words that have no column.")
-def _(counts: np.ndarray, n: float, V: int) -> np.ndarray:
-    return (counts + n) / (counts + n).sum(axis=1, keepdims=True)
-
-
-@smoothed_table.mistake("You added n to each row's total once. How many pseudo-counts does a row receive?")
-def _(counts: np.ndarray, n: float, V: int) -> np.ndarray:
-    return (counts + n) / (counts.sum(axis=1, keepdims=True) + n)
-
-
-@smoothed_table.mistake("You divided by the totals of the columns. t(f | e) is a distribution for each e.")
-def _(counts: np.ndarray, n: float, V: int) -> np.ndarray:
-    return (counts + n) / (counts.sum(axis=0) + n * V)
 
 
 def _diagonal_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -249,8 +221,13 @@ def _as_probable(got: Any, expected: Any, T: np.ndarray, p0: float, pull: float)
     return all(joint[int(i), j] >= joint[:, j].max() * (1 - 1e-9) for j, i in enumerate(got))
 
 
-@task(
-    points=4,
+def _best_alignment_0(T: np.ndarray, p0: float, pull: float) -> list[int]:
+    length, m = len(T) - 1, T.shape[1]
+    i, j = np.ogrid[1 : length + 1, :m]
+    return _joint(T, p0, _columns_to_one(np.exp(-pull * np.abs(i / length - j / m)))).argmax(axis=0).tolist()
+
+
+best_alignment = task(
     cases=_diagonal_cases,
     accept=_as_probable,
     hints=[
@@ -258,31 +235,19 @@ def _as_probable(got: Any, expected: Any, T: np.ndarray, p0: float, pull: float)
         "Each column has its own Z. It cancels among the real words, but not against the null word.",
         "In the formula, i and j count from 1. Row i of T is position i, but its column 0 is j = 1.",
     ],
+    mistakes={
+        "You chose by t alone. The posterior of a link also has its prior in it.": lambda T, p0, pull: (
+            T.argmax(axis=0).tolist()
+        ),
+        "You left out Z, so the real words share more than 1 − p0 and the null word loses.": lambda T, p0, pull: (
+            _joint(T, p0, _closeness(T, pull)).argmax(axis=0).tolist()
+        ),
+        "Your diagonal is shifted. In i / l − j / m, both positions count from 1.": lambda T, p0, pull: (
+            _joint(T, p0, _columns_to_one(_closeness(T, pull, first=0))).argmax(axis=0).tolist()
+        ),
+        "Your j starts at 0. Column 0 of T is the target's position j = 1.": _best_alignment_0,
+    },
 )
-def best_alignment(T: np.ndarray, p0: float, pull: float) -> list[int]:
-    return _joint(T, p0, _columns_to_one(_closeness(T, pull))).argmax(axis=0).tolist()
-
-
-@best_alignment.mistake("You chose by t alone. The posterior of a link also has its prior in it.")
-def _(T: np.ndarray, p0: float, pull: float) -> list[int]:
-    return T.argmax(axis=0).tolist()
-
-
-@best_alignment.mistake("You left out Z, so the real words share more than 1 − p0 and the null word loses.")
-def _(T: np.ndarray, p0: float, pull: float) -> list[int]:
-    return _joint(T, p0, _closeness(T, pull)).argmax(axis=0).tolist()
-
-
-@best_alignment.mistake("Your diagonal is shifted. In i / l − j / m, both positions count from 1.")
-def _(T: np.ndarray, p0: float, pull: float) -> list[int]:
-    return _joint(T, p0, _columns_to_one(_closeness(T, pull, first=0))).argmax(axis=0).tolist()
-
-
-@best_alignment.mistake("Your j starts at 0. Column 0 of T is the target's position j = 1.")
-def _(T: np.ndarray, p0: float, pull: float) -> list[int]:
-    length, m = len(T) - 1, T.shape[1]
-    i, j = np.ogrid[1 : length + 1, :m]
-    return _joint(T, p0, _columns_to_one(np.exp(-pull * np.abs(i / length - j / m)))).argmax(axis=0).tolist()
 
 
 def _position_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -303,40 +268,31 @@ def _by_lengths(grids: list[np.ndarray], old: Tables, update: Callable[..., np.n
     return {sizes: update(old[sizes], group) if group else old[sizes] for sizes, group in groups.items()}
 
 
-@task(
-    points=4,
+def _position_round_0(grids: list[np.ndarray], old: Tables) -> Tables:
+    new = position_round.solution(grids, old)
+    return {sizes: a for sizes, a in new.items() if any(T.shape == a.shape for T in grids)}
+
+
+position_round = task(
     cases=_position_cases,
     hints=[
         "A grid of shape (l + 1, m) belongs to the key (l, m). Its posterior is prior times t, by columns.",
         "Add up the posteriors of all the pairs with the same key. These are the expected counts of (i, j).",
         "Each column of each table is a multinomial of its own. With no counts, keep the old table.",
     ],
+    mistakes={
+        "Your E step ignores the old table. In Model 2, the prior does not cancel.": lambda grids, old: (
+            _by_lengths(grids, old, lambda _, group: np.mean([_columns_to_one(T) for T in group], axis=0))
+        ),
+        "You added the pairs up before normalising, so probable words count for more. Each token has one link.": lambda grids, old: (
+            _by_lengths(grids, old, lambda a, group: _columns_to_one(a * np.sum(group, axis=0)))
+        ),
+        "Those are the expected counts. The M step still has to make them probabilities.": lambda grids, old: (
+            _by_lengths(grids, old, lambda a, group: np.sum([_columns_to_one(a * T) for T in group], axis=0))
+        ),
+        "Lengths that no pair has are missing from your result. They keep their old table.": _position_round_0,
+    },
 )
-def position_round(grids: list[np.ndarray], old: Tables) -> Tables:
-    return _by_lengths(grids, old, lambda a, group: np.mean([_columns_to_one(a * T) for T in group], axis=0))
-
-
-@position_round.mistake("Your E step ignores the old table. In Model 2, the prior does not cancel.")
-def _(grids: list[np.ndarray], old: Tables) -> Tables:
-    return _by_lengths(grids, old, lambda _, group: np.mean([_columns_to_one(T) for T in group], axis=0))
-
-
-@position_round.mistake(
-    "You added the pairs up before normalising, so probable words count for more. Each token has one link."
-)
-def _(grids: list[np.ndarray], old: Tables) -> Tables:
-    return _by_lengths(grids, old, lambda a, group: _columns_to_one(a * np.sum(group, axis=0)))
-
-
-@position_round.mistake("Those are the expected counts. The M step still has to make them probabilities.")
-def _(grids: list[np.ndarray], old: Tables) -> Tables:
-    return _by_lengths(grids, old, lambda a, group: np.sum([_columns_to_one(a * T) for T in group], axis=0))
-
-
-@position_round.mistake("Lengths that no pair has are missing from your result. They keep their old table.")
-def _(grids: list[np.ndarray], old: Tables) -> Tables:
-    new = position_round.solution(grids, old)
-    return {sizes: a for sizes, a in new.items() if any(T.shape == a.shape for T in grids)}
 
 
 def _agreement_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -360,44 +316,31 @@ def _both(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
     return _columns_to_one(forward)[1:] * _columns_to_one(backward)[1:].T
 
 
-@task(
-    points=4,
+agreed_links = task(
     cases=_agreement_cases,
     hints=[
         "Normalise each grid's columns with the null word in, then drop its row. One grid needs transposing.",
         "Each link can be decided alone. With probability q, what does keeping it cost, and dropping it?",
         "Keeping costs (1 − q) times the cost, and leaving out costs q. Keep the link if that is cheaper.",
     ],
+    mistakes={
+        "You used the cost itself as the threshold. Compare the two expected losses of a link.": lambda forward, backward, cost: (
+            _cells(_both(forward, backward) > cost)
+        ),
+        "You swapped the two losses. When wrong links are cheap, you should keep more links.": lambda forward, backward, cost: (
+            _cells(_both(forward, backward) > 1 / (1 + cost))
+        ),
+        "You dropped the null word before normalising. It competes for each word too.": lambda forward, backward, cost: (
+            _cells(_columns_to_one(forward[1:]) * _columns_to_one(backward[1:]).T > cost / (1 + cost))
+        ),
+        "Your links are the wrong way round. The source position comes first.": lambda forward, backward, cost: (
+            {(j, i) for i, j in agreed_links.solution(forward, backward, cost)}
+        ),
+        "A threshold of 1/2 suits two errors that cost the same. Where does the cost enter?": lambda forward, backward, cost: (
+            _cells(_both(forward, backward) > 0.5)
+        ),
+        "Your positions count from 1. In a link, the first real word of each side is 0.": lambda forward, backward, cost: (
+            {(i + 1, j + 1) for i, j in agreed_links.solution(forward, backward, cost)}
+        ),
+    },
 )
-def agreed_links(forward: np.ndarray, backward: np.ndarray, cost: float) -> Links:
-    return _cells(_both(forward, backward) > cost / (1 + cost))
-
-
-@agreed_links.mistake("You used the cost itself as the threshold. Compare the two expected losses of a link.")
-def _(forward: np.ndarray, backward: np.ndarray, cost: float) -> Links:
-    return _cells(_both(forward, backward) > cost)
-
-
-@agreed_links.mistake("You swapped the two losses. When wrong links are cheap, you should keep more links.")
-def _(forward: np.ndarray, backward: np.ndarray, cost: float) -> Links:
-    return _cells(_both(forward, backward) > 1 / (1 + cost))
-
-
-@agreed_links.mistake("You dropped the null word before normalising. It competes for each word too.")
-def _(forward: np.ndarray, backward: np.ndarray, cost: float) -> Links:
-    return _cells(_columns_to_one(forward[1:]) * _columns_to_one(backward[1:]).T > cost / (1 + cost))
-
-
-@agreed_links.mistake("Your links are the wrong way round. The source position comes first.")
-def _(forward: np.ndarray, backward: np.ndarray, cost: float) -> Links:
-    return {(j, i) for i, j in agreed_links.solution(forward, backward, cost)}
-
-
-@agreed_links.mistake("A threshold of 1/2 suits two errors that cost the same. Where does the cost enter?")
-def _(forward: np.ndarray, backward: np.ndarray, cost: float) -> Links:
-    return _cells(_both(forward, backward) > 0.5)
-
-
-@agreed_links.mistake("Your positions count from 1. In a link, the first real word of each side is 0.")
-def _(forward: np.ndarray, backward: np.ndarray, cost: float) -> Links:
-    return {(i + 1, j + 1) for i, j in agreed_links.solution(forward, backward, cost)}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logsumexp
 
-from .._task import Case, task
+from pgmcourse.checks import Case, task
 
 Graph = dict[str, list[str]]
 Tables = list[tuple[tuple[int, ...], np.ndarray]]  # each with its scope
@@ -44,8 +44,12 @@ def _moral(parents: Graph) -> dict[str, set[str]]:
     return _joined(parents, (e for child, own in parents.items() for e in combinations([child, *own], 2)))
 
 
-@task(
-    points=2,
+def _moral_neighbours_0(parents: Graph) -> dict[str, set[str]]:
+    married = _joined(parents, (edge for own in parents.values() for edge in combinations(own, 2)))
+    return {node: married[node].union(parents[node]) for node in parents}
+
+
+moral_neighbours = task(
     cases=_dag_cases,
     hints=[
         "Each table p(child | parents) becomes a potential, so its variables must form a clique.",
@@ -57,35 +61,22 @@ def _moral(parents: Graph) -> dict[str, set[str]]:
         "pgmcourse.networks.BayesianNetwork.to_markov",
         "networkx.moral_graph",
     ],
+    mistakes={
+        "You only dropped the arrowheads. Two parents of one child share a table too.": lambda parents: (
+            _joined(parents, _arrows(parents))
+        ),
+        "You joined each parent only to the next in the list. What of the first and third?": lambda parents: (
+            _joined(parents, [*_arrows(parents), *(e for own in parents.values() for e in pairwise(own))])
+        ),
+        "A child lists its parents, but they do not list it. An edge has two ends.": _moral_neighbours_0,
+        "A node without any edges has gone missing. It still needs its key.": lambda parents: (
+            {node: others for node, others in _moral(parents).items() if others}
+        ),
+        "You paired a node with itself. It is not its own neighbour.": lambda parents: (
+            {node: others | {node} for node, others in _moral(parents).items()}
+        ),
+    },
 )
-def moral_neighbours(parents: Graph) -> dict[str, set[str]]:
-    return _moral(parents)
-
-
-@moral_neighbours.mistake("You only dropped the arrowheads. Two parents of one child share a table too.")
-def _(parents: Graph) -> dict[str, set[str]]:
-    return _joined(parents, _arrows(parents))
-
-
-@moral_neighbours.mistake("You joined each parent only to the next in the list. What of the first and third?")
-def _(parents: Graph) -> dict[str, set[str]]:
-    return _joined(parents, [*_arrows(parents), *(e for own in parents.values() for e in pairwise(own))])
-
-
-@moral_neighbours.mistake("A child lists its parents, but they do not list it. An edge has two ends.")
-def _(parents: Graph) -> dict[str, set[str]]:
-    married = _joined(parents, (edge for own in parents.values() for edge in combinations(own, 2)))
-    return {node: married[node].union(parents[node]) for node in parents}
-
-
-@moral_neighbours.mistake("A node without any edges has gone missing. It still needs its key.")
-def _(parents: Graph) -> dict[str, set[str]]:
-    return {node: others for node, others in _moral(parents).items() if others}
-
-
-@moral_neighbours.mistake("You paired a node with itself. It is not its own neighbour.")
-def _(parents: Graph) -> dict[str, set[str]]:
-    return {node: others | {node} for node, others in _moral(parents).items()}
 
 
 def _wall_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -114,8 +105,12 @@ def _reached(neighbours: Graph, sources: Iterable[str], given: Iterable[str]) ->
     return set(waiting)
 
 
-@task(
-    points=3,
+def _cut_off_0(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
+    walled_in = {node for node in sources if set(neighbours[node]) <= set(given)}
+    return cut_off.solution(neighbours, sources, given) | walled_in
+
+
+cut_off = task(
     cases=_wall_cases,
     hints=[
         "It is easier to find the nodes that are not separated: those that a walk from a source can reach.",
@@ -129,35 +124,22 @@ def _reached(neighbours: Graph, sources: Iterable[str], given: Iterable[str]) ->
         "networkx.connected_components",
         "networkx.descendants",
     ],
+    mistakes={
+        "Your set includes the given nodes. They are the wall, and lie on neither side of it.": lambda neighbours, sources, given: (
+            set(neighbours) - _reached(neighbours, sources, given)
+        ),
+        "Your set includes a source that is walled in. Take the sources out before you search.": _cut_off_0,
+        "You stopped at the sources' own neighbours. An open path may be of any length.": lambda neighbours, sources, given: (
+            set(neighbours).difference(sources, given, *(neighbours[node] for node in sources))
+        ),
+        "You searched from the first source only. A node must be cut off from all of them.": lambda neighbours, sources, given: (
+            set(neighbours).difference(_reached(neighbours, sources[:1], given), sources, given)
+        ),
+        "Your search walks through the given nodes. A path ends when it meets one.": lambda neighbours, sources, given: (
+            set(neighbours) - _reached(neighbours, sources, []) - set(given)
+        ),
+    },
 )
-def cut_off(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
-    return set(neighbours) - _reached(neighbours, sources, given) - set(given)
-
-
-@cut_off.mistake("Your set includes the given nodes. They are the wall, and lie on neither side of it.")
-def _(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
-    return set(neighbours) - _reached(neighbours, sources, given)
-
-
-@cut_off.mistake("Your set includes a source that is walled in. Take the sources out before you search.")
-def _(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
-    walled_in = {node for node in sources if set(neighbours[node]) <= set(given)}
-    return cut_off.solution(neighbours, sources, given) | walled_in
-
-
-@cut_off.mistake("You stopped at the sources' own neighbours. An open path may be of any length.")
-def _(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
-    return set(neighbours).difference(sources, given, *(neighbours[node] for node in sources))
-
-
-@cut_off.mistake("You searched from the first source only. A node must be cut off from all of them.")
-def _(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
-    return set(neighbours).difference(_reached(neighbours, sources[:1], given), sources, given)
-
-
-@cut_off.mistake("Your search walks through the given nodes. A path ends when it meets one.")
-def _(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
-    return set(neighbours) - _reached(neighbours, sources, []) - set(given)
 
 
 def _product_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -169,8 +151,21 @@ def _product_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"f_scope": tuple(first), "f": f, "g_scope": tuple(second), "g": g}
 
 
-@task(
-    points=3,
+def _multiply_0(
+    f_scope: tuple[str, ...], f: np.ndarray, g_scope: tuple[str, ...], g: np.ndarray
+) -> np.ndarray:
+    variables = list(dict.fromkeys([*f_scope, *g_scope]))
+    return _spread(f_scope, f, variables) * _spread(g_scope, g, variables)
+
+
+def _multiply_1(
+    f_scope: tuple[str, ...], f: np.ndarray, g_scope: tuple[str, ...], g: np.ndarray
+) -> np.ndarray:
+    variables = sorted({*f_scope, *g_scope})
+    return f.reshape(_spread(f_scope, f, variables).shape) * g.reshape(_spread(g_scope, g, variables).shape)
+
+
+multiply = task(
     cases=_product_cases,
     hints=[
         "Find the result's variables first, and the number of states of each from the two shapes.",
@@ -178,32 +173,17 @@ def _product_cases(rng: np.random.Generator) -> Iterator[Case]:
         "From that dict, build an index for each table, in the order of that table's own scope.",
     ],
     giveaways=["pgmcourse.networks.Factor"],
+    mistakes={
+        "The numbers are right, but the axes are in order of first mention, not alphabetical.": _multiply_0,
+        "You reshaped the tables without reordering their axes. A scope need not be alphabetical.": _multiply_1,
+        "You summed over the shared variables, as a matrix product does. They keep their axes.": lambda f_scope, f, g_scope, g: (
+            np.einsum(f"{''.join(f_scope)},{''.join(g_scope)}", f, g)
+        ),
+        "That is an outer product, which gives a shared variable two axes. It should have one.": lambda f_scope, f, g_scope, g: (
+            np.multiply.outer(f, g)
+        ),
+    },
 )
-def multiply(f_scope: tuple[str, ...], f: np.ndarray, g_scope: tuple[str, ...], g: np.ndarray) -> np.ndarray:
-    variables = sorted({*f_scope, *g_scope})
-    return _spread(f_scope, f, variables) * _spread(g_scope, g, variables)
-
-
-@multiply.mistake("The numbers are right, but the axes are in order of first mention, not alphabetical.")
-def _(f_scope: tuple[str, ...], f: np.ndarray, g_scope: tuple[str, ...], g: np.ndarray) -> np.ndarray:
-    variables = list(dict.fromkeys([*f_scope, *g_scope]))
-    return _spread(f_scope, f, variables) * _spread(g_scope, g, variables)
-
-
-@multiply.mistake("You reshaped the tables without reordering their axes. A scope need not be alphabetical.")
-def _(f_scope: tuple[str, ...], f: np.ndarray, g_scope: tuple[str, ...], g: np.ndarray) -> np.ndarray:
-    variables = sorted({*f_scope, *g_scope})
-    return f.reshape(_spread(f_scope, f, variables).shape) * g.reshape(_spread(g_scope, g, variables).shape)
-
-
-@multiply.mistake("You summed over the shared variables, as a matrix product does. They keep their axes.")
-def _(f_scope: tuple[str, ...], f: np.ndarray, g_scope: tuple[str, ...], g: np.ndarray) -> np.ndarray:
-    return np.einsum(f"{''.join(f_scope)},{''.join(g_scope)}", f, g)
-
-
-@multiply.mistake("That is an outer product, which gives a shared variable two axes. It should have one.")
-def _(f_scope: tuple[str, ...], f: np.ndarray, g_scope: tuple[str, ...], g: np.ndarray) -> np.ndarray:
-    return np.multiply.outer(f, g)
 
 
 def _energy_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -224,8 +204,23 @@ def _total_energy(sizes: list[int], energies: Tables) -> np.ndarray:
     return sum((_spread(scope, table, range(len(sizes))) for scope, table in energies), np.zeros(sizes))
 
 
-@task(
-    points=4,
+def _log_z_0(sizes: list[int], energies: Tables) -> float:
+    with np.errstate(over="ignore", divide="ignore"):
+        return np.log(np.exp(-_total_energy(sizes, energies)).sum())
+
+
+def _log_z_1(sizes: list[int], energies: Tables) -> float:
+    energy = _total_energy(sizes, energies)
+    with np.errstate(invalid="ignore"):
+        return np.log(np.exp(energy.max() - energy).sum()) - energy.max()
+
+
+def _log_z_2(sizes: list[int], energies: Tables) -> float:
+    mentioned = {i for scope, _ in energies for i in scope}
+    return logsumexp(-_total_energy([k if i in mentioned else 1 for i, k in enumerate(sizes)], energies))
+
+
+log_z = task(
     cases=_energy_cases,
     hints=[
         "List the joint states from `sizes`, not from the scopes, and add up the energy of each.",
@@ -234,38 +229,18 @@ def _total_energy(sizes: list[int], energies: Tables) -> np.ndarray:
     ],
     giveaways=["pgmcourse.networks.Network.log_partition", "pgmcourse.networks.enumerate_joint"],
     rtol=1e-8,
+    mistakes={
+        "You have the sign of the energy wrong. A state of high energy is improbable.": lambda sizes, energies: (
+            logsumexp(_total_energy(sizes, energies))
+        ),
+        "Your Z overflows, or falls to 0, before you take its logarithm. Avoid forming Z itself.": _log_z_0,
+        "You shifted by the highest energy, which may be infinite. The largest term has the lowest.": _log_z_1,
+        "You left out a variable that is in no table. Z sums over its states as well.": _log_z_2,
+        "You totalled each table on its own. Tables that share a variable must agree on its state.": lambda sizes, energies: (
+            sum(logsumexp(-table) for _, table in energies)
+        ),
+    },
 )
-def log_z(sizes: list[int], energies: Tables) -> float:
-    return logsumexp(-_total_energy(sizes, energies))
-
-
-@log_z.mistake("You have the sign of the energy wrong. A state of high energy is improbable.")
-def _(sizes: list[int], energies: Tables) -> float:
-    return logsumexp(_total_energy(sizes, energies))
-
-
-@log_z.mistake("Your Z overflows, or falls to 0, before you take its logarithm. Avoid forming Z itself.")
-def _(sizes: list[int], energies: Tables) -> float:
-    with np.errstate(over="ignore", divide="ignore"):
-        return np.log(np.exp(-_total_energy(sizes, energies)).sum())
-
-
-@log_z.mistake("You shifted by the highest energy, which may be infinite. The largest term has the lowest.")
-def _(sizes: list[int], energies: Tables) -> float:
-    energy = _total_energy(sizes, energies)
-    with np.errstate(invalid="ignore"):
-        return np.log(np.exp(energy.max() - energy).sum()) - energy.max()
-
-
-@log_z.mistake("You left out a variable that is in no table. Z sums over its states as well.")
-def _(sizes: list[int], energies: Tables) -> float:
-    mentioned = {i for scope, _ in energies for i in scope}
-    return logsumexp(-_total_energy([k if i in mentioned else 1 for i, k in enumerate(sizes)], energies))
-
-
-@log_z.mistake("You totalled each table on its own. Tables that share a variable must agree on its state.")
-def _(sizes: list[int], energies: Tables) -> float:
-    return sum(logsumexp(-table) for _, table in energies)
 
 
 def _joint_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -299,8 +274,7 @@ def _interacting(joint: np.ndarray, view: Callable[[np.ndarray], np.ndarray]) ->
     return edges
 
 
-@task(
-    points=4,
+fewest_edges = task(
     cases=_joint_cases,
     hints=[
         "If i and j are not joined, which set of nodes is sure to separate them, whatever else is joined?",
@@ -308,32 +282,22 @@ def _interacting(joint: np.ndarray, view: Callable[[np.ndarray], np.ndarray]) ->
         "Move axes i and j to the front, and reshape the rest into one axis. Then test for conditional "
         "independence, as in lecture 02.",
     ],
+    mistakes={
+        (
+            "You tested each pair with the other variables summed out. The ends of a chain are dependent too, "
+            "and need no edge. What should be held fixed?"
+        ): lambda joint: _interacting(joint, lambda table: table.sum(axis=2)),
+        "You held the other variables at their first states only. Any setting may show a link.": lambda joint: (
+            _interacting(joint, lambda table: table[:, :, 0])
+        ),
+        "You compared only the first two states of each pair. Some variables have more.": lambda joint: (
+            _interacting(joint, lambda table: table[:2, :2])
+        ),
+        "Those are the pairs that need no edge. Independence is what removes one.": lambda joint: (
+            set(combinations(range(joint.ndim), 2)) - _interacting(joint, lambda table: table)
+        ),
+    },
 )
-def fewest_edges(joint: np.ndarray) -> set[tuple[int, int]]:
-    return _interacting(joint, lambda table: table)
-
-
-@fewest_edges.mistake(
-    "You tested each pair with the other variables summed out. The ends of a chain are dependent too, "
-    "and need no edge. What should be held fixed?"
-)
-def _(joint: np.ndarray) -> set[tuple[int, int]]:
-    return _interacting(joint, lambda table: table.sum(axis=2))
-
-
-@fewest_edges.mistake("You held the other variables at their first states only. Any setting may show a link.")
-def _(joint: np.ndarray) -> set[tuple[int, int]]:
-    return _interacting(joint, lambda table: table[:, :, 0])
-
-
-@fewest_edges.mistake("You compared only the first two states of each pair. Some variables have more.")
-def _(joint: np.ndarray) -> set[tuple[int, int]]:
-    return _interacting(joint, lambda table: table[:2, :2])
-
-
-@fewest_edges.mistake("Those are the pairs that need no edge. Independence is what removes one.")
-def _(joint: np.ndarray) -> set[tuple[int, int]]:
-    return set(combinations(range(joint.ndim), 2)) - _interacting(joint, lambda table: table)
 
 
 def _pairwise_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -365,43 +329,35 @@ def _ising(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
     return couplings + couplings.T, fields
 
 
-@task(
-    points=4,
+def _ising_form_0(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
+    couplings, fields = _ising(size, potentials)
+    return 4 * couplings, fields
+
+
+def _ising_form_1(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
+    couplings, fields = _ising(size, potentials)
+    return couplings, -fields
+
+
+ising_form = task(
     cases=_pairwise_cases,
     hints=[
         "For one edge, write log φ(a, b) = c + s·a + t·b + w·a·b: four equations in four unknowns.",
         "Multiply each equation by a·b and add all four. Everything cancels but w. Do likewise for s and t.",
         "Logarithms add, so each table adds its share to J and h. The constants c end up in Z.",
     ],
+    mistakes={
+        "J is right, but your fields ignore the edges. A lopsided table also pulls on each end.": lambda size, potentials: (
+            _ising(size, potentials)[0],
+            _ising(size, [each for each in potentials if len(each[0]) == 1])[1],
+        ),
+        "Your couplings are four times too large. With states ±1, how often does J enter your sum?": _ising_form_0,
+        "Each edge adds double its share to J and h. How many entries did you add up?": lambda size, potentials: (
+            _ising(size, [(scope, table**table.ndim) for scope, table in potentials])
+        ),
+        "Your fields have the wrong sign. Index 0 of a table is the state −1.": _ising_form_1,
+        "An edge's two ends have each other's fields. Rows belong to the scope's first variable.": lambda size, potentials: (
+            _ising(size, [(scope, table.T) for scope, table in potentials])
+        ),
+    },
 )
-def ising_form(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
-    return _ising(size, potentials)
-
-
-@ising_form.mistake("J is right, but your fields ignore the edges. A lopsided table also pulls on each end.")
-def _(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
-    return _ising(size, potentials)[0], _ising(size, [each for each in potentials if len(each[0]) == 1])[1]
-
-
-@ising_form.mistake(
-    "Your couplings are four times too large. With states ±1, how often does J enter your sum?"
-)
-def _(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
-    couplings, fields = _ising(size, potentials)
-    return 4 * couplings, fields
-
-
-@ising_form.mistake("Each edge adds double its share to J and h. How many entries did you add up?")
-def _(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
-    return _ising(size, [(scope, table**table.ndim) for scope, table in potentials])
-
-
-@ising_form.mistake("Your fields have the wrong sign. Index 0 of a table is the state −1.")
-def _(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
-    couplings, fields = _ising(size, potentials)
-    return couplings, -fields
-
-
-@ising_form.mistake("An edge's two ends have each other's fields. Rows belong to the scope's first variable.")
-def _(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
-    return _ising(size, [(scope, table.T) for scope, table in potentials])

@@ -1,0 +1,134 @@
+"""A set's solutions and points, read from the one place where they are written: its notebook."""
+
+import ast
+import json
+import re
+import symtable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+# The module name of everything in a set begins with this, so that an answer can be caught calling it.
+SET_MODULES = "pgmcourse_sets"
+TASK_HEADING = re.compile(r"^## (\d+)\. (.+) \((\d+) points?\)$", re.MULTILINE)
+CHECK_CALL = re.compile(r'^check\("([^"]+)", \w+\)$', re.MULTILINE)
+
+_DEFINITIONS = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign
+_COMMENT_LINE = re.compile(r"^[ \t]*#.*\n", re.MULTILINE)
+
+
+class _Definition(NamedTuple):
+    """One import, function or assignment at the top level of a cell."""
+
+    cell: int
+    source: str
+    defines: set[str]
+    uses: set[str]
+
+
+class SolutionsNotebook:
+    """Loads a function with the imports, functions and constants that it uses. No other code is run."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        cells = json.loads(path.read_bytes())["cells"]
+        self._cells = [(cell["cell_type"], "".join(cell["source"])) for cell in cells]
+
+    @cached_property
+    def points(self) -> dict[str, int]:
+        """For each task's id, in the notebook's order, the points in the heading above its check cell."""
+        points, heading = {}, None
+        for kind, source in self._cells:
+            if kind == "markdown":
+                heading = TASK_HEADING.search(source) or heading
+            elif call := CHECK_CALL.search(source):
+                if heading is None:
+                    raise ValueError(
+                        f'{self.path}: {call[1]} needs a heading like "## 1. A title (2 points)"'
+                    )
+                points[call[1]], heading = int(heading[3]), None
+        return points
+
+    def source(self, name: str, edits: Sequence[tuple[str, str]] = ()) -> str:
+        """The code of `name` and of all that it uses, with each (old, new) piece of text replaced."""
+        own = next((each for each in self._definitions if name in each.defines), None)
+        if own is None:
+            raise ValueError(f"{self.path} does not define {name}")
+        known = [each for each in self._definitions if each.cell <= own.cell]
+        for old, new in edits:
+            used = _needed_for(name, known)
+            holders = [each for each in used if old in each.source]
+            holders = [each for each in holders if name in each.defines] or holders
+            if (count := sum(each.source.count(old) for each in holders)) != 1:
+                raise ValueError(
+                    f"{self.path}: to be edited, {old!r} must be in {name} once, not {count} times"
+                )
+            known[known.index(holders[0])] = _definition(holders[0].cell, holders[0].source.replace(old, new))
+        return "\n".join(each.source for each in _needed_for(name, known))
+
+    def load(self, name: str, edits: Sequence[tuple[str, str]] = ()) -> Any:
+        namespace = {"__name__": f"{SET_MODULES}.{self.path.stem}.notebook"}
+        exec(compile(self.source(name, edits), f"<{self.path.name}>", "exec"), namespace)
+        return namespace[name]
+
+    @cached_property
+    def _definitions(self) -> list[_Definition]:
+        found = []
+        for number, (kind, source) in enumerate(self._cells):
+            with suppress(SyntaxError):  # a cell with magics holds no solution
+                statements = ast.parse(source).body if kind == "code" else []
+                lines = source.splitlines(keepends=True)
+                for node in statements:
+                    if isinstance(node, _DEFINITIONS):
+                        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+                        text = "".join(lines[first - 1 : node.end_lineno])
+                        found.append(_definition(number, _COMMENT_LINE.sub("", text)))
+        return found
+
+
+@cache
+def solutions_notebook(path: Path) -> SolutionsNotebook:
+    return SolutionsNotebook(path)
+
+
+class _Names:
+    def __init__(self, notebook: SolutionsNotebook) -> None:
+        self._notebook = notebook
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        vars(self)[name] = found = self._notebook.load(name)
+        return found
+
+
+def notebook_beside(file: str) -> Any:
+    """The functions and constants of a set's notebook, as attributes. Pass the set's `__file__`.
+
+    >>> from pgmcourse._locations import content_root
+    >>> notebook = notebook_beside(str(content_root() / "solutions" / "03_maximum_likelihood.py"))
+    >>> float(notebook.bernoulli_mle([1, 0, 0, 0]))
+    0.25
+    """
+    return _Names(solutions_notebook(Path(file).with_suffix(".ipynb")))
+
+
+def _definition(cell: int, source: str) -> _Definition:
+    table = symtable.symtable(source, "<solution>", "exec")
+    defines = {name.get_name() for name in table.get_symbols() if name.is_assigned() or name.is_imported()}
+    return _Definition(cell, source, defines, set(_globals_in(table)))
+
+
+def _globals_in(table: symtable.SymbolTable) -> Iterator[str]:
+    yield from (name.get_name() for name in table.get_symbols() if name.is_global() and name.is_referenced())
+    for inner in table.get_children():
+        yield from _globals_in(inner)
+
+
+def _needed_for(name: str, definitions: Iterable[_Definition]) -> list[_Definition]:
+    names, found = {name}, 0
+    while len(needed := [each for each in definitions if each.defines & names]) > found:
+        names, found = names.union(*(each.uses for each in needed)), len(needed)
+    return needed
