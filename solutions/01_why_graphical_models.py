@@ -33,21 +33,21 @@ ink_levels = task(
         "and then deal with the cells that are completely full.",
     ],
     giveaways=["pgmcourse.datasets.digit_cells"],
-    mistakes={
-        "A completely full cell has come out at level K, but the levels end at K − 1.": lambda image, height, width, K: (
-            _scaled_ink(image, height, width, K).astype(int).ravel()
-        ),
-        "You rounded to the nearest level. A cell reaches a level only when it has that much ink.": lambda image, height, width, K: (
-            np.minimum(_scaled_ink(image, height, width, K).round().astype(int), K - 1).ravel()
-        ),
-        "The levels are right, but they run down the columns. List the cells row by row.": lambda image, height, width, K: (
-            np.minimum(_scaled_ink(image, height, width, K).astype(int), K - 1).T.ravel()
-        ),
-        (
-            "You scaled the share of ink by K − 1, so only a full cell reaches the top level. "
-            "The K levels should be equally wide."
-        ): lambda image, height, width, K: _scaled_ink(image, height, width, K - 1).astype(int).ravel(),
-    },
+    mistakes=[
+        "A completely full cell has come out at level K, but the levels end at K − 1.",
+        lambda image, height, width, K: _scaled_ink(image, height, width, K).astype(int).ravel(),
+        "You rounded to the nearest level. A cell reaches a level only when it has that much ink.",
+        lambda image, height, width, K: np.minimum(
+            _scaled_ink(image, height, width, K).round().astype(int), K - 1
+        ).ravel(),
+        "The levels are right, but they run down the columns. List the cells row by row.",
+        lambda image, height, width, K: np.minimum(
+            _scaled_ink(image, height, width, K).astype(int), K - 1
+        ).T.ravel(),
+        "You scaled the share of ink by K − 1, so only a full cell reaches the top level. "
+        "The K levels should be equally wide.",
+        lambda image, height, width, K: _scaled_ink(image, height, width, K - 1).astype(int).ravel(),
+    ],
 )
 
 
@@ -72,23 +72,24 @@ model_size = task(
         "`parents[i]` holds positions in `states`, not numbers of states.",
     ],
     giveaways=["pgmcourse.probability.free_parameters"],
-    mistakes={
-        "That is the number of entries. Some of them are fixed by the others.": lambda states, parents: sum(
-            rows * K for rows, K in zip(_rows(states, parents), states, strict=True)
+    mistakes=[
+        "That is the number of entries. Some of them are fixed by the others.",
+        lambda states, parents: sum(rows * K for rows, K in zip(_rows(states, parents), states, strict=True)),
+        "You took away one entry for each table. What is it that sums to 1: a table, or a row?",
+        lambda states, parents: sum(
+            rows * K - 1 for rows, K in zip(_rows(states, parents), states, strict=True)
         ),
-        "You took away one entry for each table. What is it that sums to 1: a table, or a row?": lambda states, parents: (
-            sum(rows * K - 1 for rows, K in zip(_rows(states, parents), states, strict=True))
+        "You added the parents' numbers of states. A table has a row for each combination.",
+        lambda states, parents: sum(
+            max(sum(states[j] for j in own), 1) * (K - 1) for K, own in zip(states, parents, strict=True)
         ),
-        "You added the parents' numbers of states. A table has a row for each combination.": lambda states, parents: (
-            sum(max(sum(states[j] for j in own), 1) * (K - 1) for K, own in zip(states, parents, strict=True))
-        ),
-        "You left out the variables without parents. Each of them needs a table too.": lambda states, parents: (
+        "You left out the variables without parents. Each of them needs a table too.",
+        lambda states, parents: (
             model_size.solution(states, parents) - sum(K - 1 for i, K in enumerate(states) if not parents[i])
         ),
-        "You gave each parent as many states as its child, as in the lecture. Here parent j has `states[j]`.": lambda states, parents: (
-            sum(K ** len(own) * (K - 1) for K, own in zip(states, parents, strict=True))
-        ),
-    },
+        "You gave each parent as many states as its child, as in the lecture. Here parent j has `states[j]`.",
+        lambda states, parents: sum(K ** len(own) * (K - 1) for K, own in zip(states, parents, strict=True)),
+    ],
 )
 
 
@@ -106,24 +107,26 @@ empty_and_unseen = task(
         "Both answers are averages of that chance over the bins. In the first, every bin counts equally. "
         "In the second, how much should a bin count?",
     ],
-    mistakes={
-        "That is the lecture's formula for equally likely bins. Here each has its own chance.": lambda p, N: (
+    mistakes=[
+        "That is the lecture's formula for equally likely bins. Here each has its own chance.",
+        lambda p, N: (
             (1 - 1 / len(p)) ** N,
             (1 - 1 / len(p)) ** N,
         ),
-        (
-            "The share of empty bins is right. But the next point does not choose evenly among the bins, "
-            "so the second number differs from the first."
-        ): lambda p, N: (np.mean((1 - p) ** N), np.mean((1 - p) ** N)),
-        "Your first value is the expected number of empty bins. The task asks for a share.": lambda p, N: (
+        "The share of empty bins is right. But the next point does not choose evenly among the bins, "
+        "so the second number differs from the first.",
+        lambda p, N: (np.mean((1 - p) ** N), np.mean((1 - p) ** N)),
+        "Your first value is the expected number of empty bins. The task asks for a share.",
+        lambda p, N: (
             np.sum((1 - p) ** N),
             p @ (1 - p) ** N,
         ),
-        "The exponential is an approximation for very unlikely bins. Use the exact chance.": lambda p, N: (
+        "The exponential is an approximation for very unlikely bins. Use the exact chance.",
+        lambda p, N: (
             np.exp(-N * p).mean(),
             p @ np.exp(-N * p),
         ),
-    },
+    ],
 )
 
 
@@ -153,26 +156,20 @@ read_with_gaps = task(
         "What is left inside the sum is one whole row of a probability table. What does that add up to?",
         "Multiply the prior by one factor for each observed cell, and rescale over the classes.",
     ],
-    mistakes={
-        "As an index, −1 picks the last level, so you read each gap as a cell full of ink.": lambda prior, theta, x: (
-            _rescaled(prior * theta[:, np.arange(len(x)), x].prod(axis=1))
-        ),
-        "You read each gap as level 0. A cell that we cannot see need not be blank.": lambda prior, theta, x: (
-            _rescaled(prior * _evidence(theta, np.maximum(x, 0)))
-        ),
-        "You skipped the cells at level 0 too. A blank cell is evidence: only −1 is a gap.": lambda prior, theta, x: (
-            _rescaled(prior * _evidence(theta, np.where(x > 0, x, _GAP)))
-        ),
-        "You closed up the gaps in x, so each cell after a gap is looked up in an earlier cell's table.": lambda prior, theta, x: (
-            _rescaled(prior * _evidence(theta, x[x != _GAP]))
-        ),
-        "The prior is missing. With every cell hidden, what should the answer be?": lambda prior, theta, x: (
-            _rescaled(_evidence(theta, x))
-        ),
-        "These are the probabilities of the class and the observed cells together. Bayes' rule has one more step.": lambda prior, theta, x: (
-            prior * _evidence(theta, x)
-        ),
-    },
+    mistakes=[
+        "As an index, −1 picks the last level, so you read each gap as a cell full of ink.",
+        lambda prior, theta, x: _rescaled(prior * theta[:, np.arange(len(x)), x].prod(axis=1)),
+        "You read each gap as level 0. A cell that we cannot see need not be blank.",
+        lambda prior, theta, x: _rescaled(prior * _evidence(theta, np.maximum(x, 0))),
+        "You skipped the cells at level 0 too. A blank cell is evidence: only −1 is a gap.",
+        lambda prior, theta, x: _rescaled(prior * _evidence(theta, np.where(x > 0, x, _GAP))),
+        "You closed up the gaps in x, so each cell after a gap is looked up in an earlier cell's table.",
+        lambda prior, theta, x: _rescaled(prior * _evidence(theta, x[x != _GAP])),
+        "The prior is missing. With every cell hidden, what should the answer be?",
+        lambda prior, theta, x: _rescaled(_evidence(theta, x)),
+        "These are the probabilities of the class and the observed cells together. Bayes' rule has one more step.",
+        lambda prior, theta, x: prior * _evidence(theta, x),
+    ],
 )
 
 
@@ -214,25 +211,26 @@ fit_chain = task(
         "A pattern x adds one count to each table in `steps`: in table i, at row x[i] and column x[i + 1].",
         "Each `steps[i, j]` is a distribution over the next cell. Which axis must sum to 1?",
     ],
-    mistakes={
-        (
-            "Each table in `steps` sums to 1 as a whole, so it is the probability of a pair. "
-            "The level of the earlier cell is given: what should sum to 1?"
-        ): _fit_chain_0,
-        (
-            "You divided the counts in `steps` by N + K. Row j counts only the patterns whose earlier cell has "
-            "level j, so each row has its own total."
-        ): lambda X, K: (_first_table(X, K), (_pair_counts(X, K) + 1) / (len(X) + K)),
-        "The columns of your tables sum to 1. Each row is a distribution over the next cell.": _fit_chain_1,
-        "Your chain runs backwards. The row is the earlier cell's level, and the column the later's.": lambda X, K: (
+    mistakes=[
+        "Each table in `steps` sums to 1 as a whole, so it is the probability of a pair. "
+        "The level of the earlier cell is given: what should sum to 1?",
+        _fit_chain_0,
+        "You divided the counts in `steps` by N + K. Row j counts only the patterns whose earlier cell has "
+        "level j, so each row has its own total.",
+        lambda X, K: (_first_table(X, K), (_pair_counts(X, K) + 1) / (len(X) + K)),
+        "The columns of your tables sum to 1. Each row is a distribution over the next cell.",
+        _fit_chain_1,
+        "Your chain runs backwards. The row is the earlier cell's level, and the column the later's.",
+        lambda X, K: (
             _first_table(X, K),
             _by_row(_pair_counts(X, K).transpose(0, 2, 1) + 1),
         ),
-        "A repeated pair was counted once. With arrays as indices, `+= 1` does not add up repeats.": lambda X, K: (
+        "A repeated pair was counted once. With arrays as indices, `+= 1` does not add up repeats.",
+        lambda X, K: (
             _first_table(X, K),
             _by_row(np.minimum(_pair_counts(X, K), 1) + 1),
         ),
-    },
+    ],
 )
 
 
@@ -269,22 +267,16 @@ chain_probability = task(
         "probability of that level together with all that has been observed so far.",
     ],
     atol=1e-15,
-    mistakes={
-        (
-            "You dropped every factor that touches a gap. That worked for independent cells, but here the cell "
-            "after a gap depends on what the gap hides."
-        ): _chain_probability_0,
-        "As an index, −1 picks the last level. A gap could hide any of the levels.": lambda first, steps, x: (
-            first[x[0]] * steps[np.arange(len(steps)), x[:-1], x[1:]].prod()
-        ),
-        "You read the tables the wrong way round. The row is the earlier cell's level.": lambda first, steps, x: (
-            chain_probability.solution(first, steps.transpose(0, 2, 1), x)
-        ),
-        (
-            "You averaged over the ways to fill the gaps. They are separate outcomes, and any one of them will do: "
-            "how do their probabilities combine?"
-        ): lambda first, steps, x: (
-            chain_probability.solution(first, steps, x) / len(first) ** np.sum(x == _GAP)
-        ),
-    },
+    mistakes=[
+        "You dropped every factor that touches a gap. That worked for independent cells, but here the cell "
+        "after a gap depends on what the gap hides.",
+        _chain_probability_0,
+        "As an index, −1 picks the last level. A gap could hide any of the levels.",
+        lambda first, steps, x: first[x[0]] * steps[np.arange(len(steps)), x[:-1], x[1:]].prod(),
+        "You read the tables the wrong way round. The row is the earlier cell's level.",
+        lambda first, steps, x: chain_probability.solution(first, steps.transpose(0, 2, 1), x),
+        "You averaged over the ways to fill the gaps. They are separate outcomes, and any one of them will do: "
+        "how do their probabilities combine?",
+        lambda first, steps, x: chain_probability.solution(first, steps, x) / len(first) ** np.sum(x == _GAP),
+    ],
 )

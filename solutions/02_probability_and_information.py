@@ -30,20 +30,16 @@ row_entropies = task(
         "NumPy makes 0 * log(0) NaN. Leave the zeros out, or take the logarithm of 1 in their place.",
     ],
     giveaways=["pgmcourse.probability.entropy", "pgmcourse.probability.cross_entropy", "scipy.stats.entropy"],
-    mistakes={
-        "Those are bits. The course measures in nats: which logarithm gives them?": lambda counts: (
-            entr(_rows(counts)).sum(axis=1) / np.log(2)
-        ),
-        "A count of 0 gave 0 · log 0, which NumPy makes NaN. What should that term add?": lambda counts: (
-            -(_rows(counts) * np.log(_rows(counts))).sum(axis=1)
-        ),
-        "You divided by the total of the whole table. Does each of your rows sum to 1?": lambda counts: entr(
-            counts / counts.sum()
-        ).sum(axis=1),
-        "The sign is wrong. A probability's logarithm is never positive; a surprise is.": lambda counts: (
-            -entr(_rows(counts)).sum(axis=1)
-        ),
-    },
+    mistakes=[
+        "Those are bits. The course measures in nats: which logarithm gives them?",
+        lambda counts: entr(_rows(counts)).sum(axis=1) / np.log(2),
+        "A count of 0 gave 0 · log 0, which NumPy makes NaN. What should that term add?",
+        lambda counts: -(_rows(counts) * np.log(_rows(counts))).sum(axis=1),
+        "You divided by the total of the whole table. Does each of your rows sum to 1?",
+        lambda counts: entr(counts / counts.sum()).sum(axis=1),
+        "The sign is wrong. A probability's logarithm is never positive; a surprise is.",
+        lambda counts: -entr(_rows(counts)).sum(axis=1),
+    ],
 )
 
 
@@ -66,26 +62,30 @@ carrier_risk = task(
         "Given the mother, the test and the sons are independent, so their likelihoods multiply. How likely "
         "is a healthy son for each kind of mother?",
     ],
-    mistakes={
-        "You left out the base rate, as if half of all mothers were carriers. Use `prior`.": lambda prior, healthy_sons, sensitivity, false_alarm: (
-            _share(sensitivity * 0.5**healthy_sons, false_alarm)
+    mistakes=[
+        "You left out the base rate, as if half of all mothers were carriers. Use `prior`.",
+        lambda prior, healthy_sons, sensitivity, false_alarm: _share(
+            sensitivity * 0.5**healthy_sons, false_alarm
         ),
-        "The sons have made no difference. Is a healthy son equally likely for both kinds of mother?": lambda prior, healthy_sons, sensitivity, false_alarm: (
-            _share(prior * sensitivity, (1 - prior) * false_alarm)
+        "The sons have made no difference. Is a healthy son equally likely for both kinds of mother?",
+        lambda prior, healthy_sons, sensitivity, false_alarm: _share(
+            prior * sensitivity, (1 - prior) * false_alarm
         ),
-        "That is the probability of being a carrier and seeing this evidence. What must it be divided by?": lambda prior, healthy_sons, sensitivity, false_alarm: (
-            prior * sensitivity * 0.5**healthy_sons
-        ),
-        "The sons are in your numerator only. The denominator is the probability of all the evidence.": lambda prior, healthy_sons, sensitivity, false_alarm: (
+        "That is the probability of being a carrier and seeing this evidence. What must it be divided by?",
+        lambda prior, healthy_sons, sensitivity, false_alarm: prior * sensitivity * 0.5**healthy_sons,
+        "The sons are in your numerator only. The denominator is the probability of all the evidence.",
+        lambda prior, healthy_sons, sensitivity, false_alarm: (
             0.5**healthy_sons * _share(prior * sensitivity, (1 - prior) * false_alarm)
         ),
-        "The false alarms have no prior. What share of women are not carriers?": lambda prior, healthy_sons, sensitivity, false_alarm: (
-            _share(prior * sensitivity * 0.5**healthy_sons, false_alarm)
+        "The false alarms have no prior. What share of women are not carriers?",
+        lambda prior, healthy_sons, sensitivity, false_alarm: _share(
+            prior * sensitivity * 0.5**healthy_sons, false_alarm
         ),
-        "You multiplied 1/2 by the number of sons. How likely are two healthy sons in a row?": lambda prior, healthy_sons, sensitivity, false_alarm: (
-            _share(prior * sensitivity * 0.5 * healthy_sons, (1 - prior) * false_alarm)
+        "You multiplied 1/2 by the number of sons. How likely are two healthy sons in a row?",
+        lambda prior, healthy_sons, sensitivity, false_alarm: _share(
+            prior * sensitivity * 0.5 * healthy_sons, (1 - prior) * false_alarm
         ),
-    },
+    ],
 )
 
 
@@ -119,20 +119,16 @@ answer_query = task(
         "changes its number. `sum` accepts a tuple of axes.",
     ],
     giveaways=["pgmcourse.probability.marginal", "pgmcourse.probability.condition"],
-    mistakes={
-        "Your result sums to the probability of the evidence. What should it sum to?": lambda joint, query, evidence: (
-            _sum_to(_agreeing(joint, evidence), _shifted(query, evidence))
-        ),
-        "That is the marginal: the observed variables were summed out, not fixed.": lambda joint, query, evidence: (
-            _sum_to(joint, query)
-        ),
-        "You kept the wrong axis. Indexing with a state removes an axis: what happens to the later ones' numbers?": lambda joint, query, evidence: (
-            _sum_to(condition(joint, evidence), query)
-        ),
-        "The variables that are neither observed nor asked about are still there. Which rule?": lambda joint, query, evidence: (
-            condition(joint, evidence)
-        ),
-    },
+    mistakes=[
+        "Your result sums to the probability of the evidence. What should it sum to?",
+        lambda joint, query, evidence: _sum_to(_agreeing(joint, evidence), _shifted(query, evidence)),
+        "That is the marginal: the observed variables were summed out, not fixed.",
+        lambda joint, query, evidence: _sum_to(joint, query),
+        "You kept the wrong axis. Indexing with a state removes an axis: what happens to the later ones' numbers?",
+        lambda joint, query, evidence: _sum_to(condition(joint, evidence), query),
+        "The variables that are neither observed nor asked about are still there. Which rule?",
+        lambda joint, query, evidence: condition(joint, evidence),
+    ],
 )
 
 
@@ -191,21 +187,22 @@ is_independent = task(
         "pgmcourse.probability.mutual_information",
         "pgmcourse.probability.conditional_mutual_information",
     ],
-    mistakes={
-        "You tested plain independence. The variables in `given` must be fixed, not summed.": lambda joint, i, j, given: (
-            _factorises(marginal(joint, [i, j]))
+    mistakes=[
+        "You tested plain independence. The variables in `given` must be fixed, not summed.",
+        lambda joint, i, j, given: _factorises(marginal(joint, [i, j])),
+        "You conditioned on all the other variables. What should happen to one that is not in `given`?",
+        lambda joint, i, j, given: all(
+            map(_factorises, _slices(joint, i, j, sorted(set(range(joint.ndim)) - {i, j})))
         ),
-        "You conditioned on all the other variables. What should happen to one that is not in `given`?": lambda joint, i, j, given: (
-            all(map(_factorises, _slices(joint, i, j, sorted(set(range(joint.ndim)) - {i, j}))))
+        "You decided after the first value of the given variables. Every value must pass.",
+        lambda joint, i, j, given: _factorises(_slices(joint, i, j, given)[0]),
+        "A given value with probability 0 made you divide 0 by 0, and NaN equals nothing. Should it count?",
+        lambda joint, i, j, given: all(
+            _factorises(table / table.sum()) for table in _slices(joint, i, j, given)
         ),
-        "You decided after the first value of the given variables. Every value must pass.": lambda joint, i, j, given: (
-            _factorises(_slices(joint, i, j, given)[0])
-        ),
-        "A given value with probability 0 made you divide 0 by 0, and NaN equals nothing. Should it count?": lambda joint, i, j, given: (
-            all(_factorises(table / table.sum()) for table in _slices(joint, i, j, given))
-        ),
-        "A slice of the joint is p(x, y, z), not p(x, y | z). Does yours sum to 1?": _is_independent_0,
-    },
+        "A slice of the joint is p(x, y, z), not p(x, y | z). Does yours sum to 1?",
+        _is_independent_0,
+    ],
 )
 
 
@@ -234,24 +231,28 @@ compromises = task(
         "That looks like KL(q ‖ g), except that g does not sum to 1. Dividing g by a constant changes the "
         "total only by a constant.",
     ],
-    mistakes={
-        "Both distributions are right, but in the wrong order. Which one averages over p_r?": lambda ps, weights: (
+    mistakes=[
+        "Both distributions are right, but in the wrong order. Which one averages over p_r?",
+        lambda ps, weights: (
             normalize(_geometric_mean(ps, weights)),
             weights @ ps,
         ),
-        "Your second result has the right proportions, but is it a distribution?": lambda ps, weights: (
+        "Your second result has the right proportions, but is it a distribution?",
+        lambda ps, weights: (
             weights @ ps,
             _geometric_mean(ps, weights),
         ),
-        "The first is right, but KL is not symmetric. Can the second q allow a state that one p_r rules out?": lambda ps, weights: (
+        "The first is right, but KL is not symmetric. Can the second q allow a state that one p_r rules out?",
+        lambda ps, weights: (
             weights @ ps,
             weights @ ps,
         ),
-        "The weights have dropped out of your second result. What is w · log p the logarithm of?": lambda ps, weights: (
+        "The weights have dropped out of your second result. What is w · log p the logarithm of?",
+        lambda ps, weights: (
             weights @ ps,
             normalize(ps.prod(axis=0)),
         ),
-    },
+    ],
 )
 
 
@@ -321,13 +322,16 @@ merge_cheapest = task(
         "Add row j to row i. Then, in that new table, add column j to column i. Only then remove row j and "
         "column j, with `np.delete`.",
     ],
-    mistakes={
-        "That merge leaves the least information. The cheapest is the one that loses least.": lambda counts: (
-            _best_merge(counts, lambda i, j: -_information(_merged(counts, i, j)))
-        ),
-        "You merged only the rows. A symbol is also the second of a pair: where is that?": _merge_cheapest_0,
-        "Your table has lost some pairs. Where should the count of j followed by j go?": _merge_cheapest_1,
-        "Each trial merge changes `counts` for the next one. Are you working on a copy?": _merge_cheapest_2,
-        "The pair is right, but return the merged counts, not probabilities.": _merge_cheapest_3,
-    },
+    mistakes=[
+        "That merge leaves the least information. The cheapest is the one that loses least.",
+        lambda counts: _best_merge(counts, lambda i, j: -_information(_merged(counts, i, j))),
+        "You merged only the rows. A symbol is also the second of a pair: where is that?",
+        _merge_cheapest_0,
+        "Your table has lost some pairs. Where should the count of j followed by j go?",
+        _merge_cheapest_1,
+        "Each trial merge changes `counts` for the next one. Are you working on a copy?",
+        _merge_cheapest_2,
+        "The pair is right, but return the merged counts, not probabilities.",
+        _merge_cheapest_3,
+    ],
 )

@@ -29,18 +29,16 @@ bernoulli_mle = task(
         "pgmcourse.probability.binomial_mle",
         "pgmcourse.probability.multinomial_mle",
     ],
-    mistakes={
-        "That is the share of zeros. θ is the probability of a 1.": lambda sample: 1 - sample.mean(),
-        "That is the number of ones, and a probability cannot exceed 1. Out of how many?": lambda sample: (
-            sample.sum()
-        ),
-        "Those are the odds: ones for each zero. A rate compares the ones with all the views.": lambda sample: (
-            sample.sum() / (1 - sample).sum()
-        ),
-        "You started each count at one, as lecture 01 did. The likelihood has only the data.": lambda sample: (
-            (sample.sum() + 1) / (len(sample) + 2)
-        ),
-    },
+    mistakes=[
+        "That is the share of zeros. θ is the probability of a 1.",
+        lambda sample: 1 - sample.mean(),
+        "That is the number of ones, and a probability cannot exceed 1. Out of how many?",
+        lambda sample: sample.sum(),
+        "Those are the odds: ones for each zero. A rate compares the ones with all the views.",
+        lambda sample: sample.sum() / (1 - sample).sum(),
+        "You started each count at one, as lecture 01 did. The likelihood has only the data.",
+        lambda sample: (sample.sum() + 1) / (len(sample) + 2),
+    ],
 )
 
 
@@ -60,21 +58,17 @@ poisson_rate = task(
         "The slope is (Σ xₙ) / θ − Σ tₙ. Where is it zero?",
     ],
     giveaways=["pgmcourse.probability.binomial_mle"],
-    mistakes={
-        "That is a rate per document. The mean of a count is θ times its document's length.": lambda counts, lengths: (
-            counts.mean()
-        ),
-        (
-            "You averaged the documents' own rates, which trusts a short document as much as a long one. "
-            "Add up the log-likelihoods first, and maximise once."
-        ): lambda counts, lengths: np.mean(counts / lengths),
-        "You left out the documents without the word. A zero has a probability that depends on θ.": lambda counts, lengths: (
-            counts.sum() / lengths[counts > 0].sum()
-        ),
-        "That is 1 / θ, the number of words for each occurrence. Solve for θ itself.": lambda counts, lengths: (
-            lengths.sum() / counts.sum()
-        ),
-    },
+    mistakes=[
+        "That is a rate per document. The mean of a count is θ times its document's length.",
+        lambda counts, lengths: counts.mean(),
+        "You averaged the documents' own rates, which trusts a short document as much as a long one. "
+        "Add up the log-likelihoods first, and maximise once.",
+        lambda counts, lengths: np.mean(counts / lengths),
+        "You left out the documents without the word. A zero has a probability that depends on θ.",
+        lambda counts, lengths: counts.sum() / lengths[counts > 0].sum(),
+        "That is 1 / θ, the number of words for each occurrence. Solve for θ itself.",
+        lambda counts, lengths: lengths.sum() / counts.sum(),
+    ],
 )
 
 
@@ -101,30 +95,25 @@ poisson_log_likelihood = task(
         "scipy.special has gammaln(z) for log Γ(z), and xlogy(x, m) for x log m with 0 log 0 = 0.",
     ],
     giveaways=["scipy.stats.rv_discrete.logpmf", "scipy.stats.rv_discrete.pmf"],
-    mistakes={
-        "You multiplied the probabilities, and the product underflowed to 0 before you took its logarithm.": lambda counts, means: (
-            np.log(_poisson_probabilities(counts, means).prod())
+    mistakes=[
+        "You multiplied the probabilities, and the product underflowed to 0 before you took its logarithm.",
+        lambda counts, means: np.log(_poisson_probabilities(counts, means).prod()),
+        "The power and the factorial overflow for a large count. Take their logarithms on paper, not in code.",
+        lambda counts, means: np.log(_poisson_probabilities(counts, means)).sum(),
+        "The factorial of a large count does not fit in a float. You need only its logarithm, which does.",
+        lambda counts, means: sum(
+            np.log(m**x * np.exp(-m) / math.factorial(x)) for x, m in zip(counts, means, strict=True)
         ),
-        "The power and the factorial overflow for a large count. Take their logarithms on paper, not in code.": lambda counts, means: (
-            np.log(_poisson_probabilities(counts, means)).sum()
-        ),
-        "The factorial of a large count does not fit in a float. You need only its logarithm, which does.": lambda counts, means: (
-            sum(np.log(m**x * np.exp(-m) / math.factorial(x)) for x, m in zip(counts, means, strict=True))
-        ),
-        (
-            "The factorial of a large count is already infinite when you take its logarithm. "
-            "Find log x! without forming x!."
-        ): lambda counts, means: np.sum(xlogy(counts, means) - means - np.log(factorial(counts))),
-        "Your factorial is off by one: Γ(x) is (x − 1)!, not x!.": lambda counts, means: np.sum(
-            xlogy(counts, means) - means - gammaln(counts)
-        ),
-        "You dropped the factorial. It does not move the maximum, but it is part of the probability.": lambda counts, means: (
-            np.sum(xlogy(counts, means) - means)
-        ),
-        "NumPy takes 0 · log 0 to be NaN. If the mean is 0, how probable is a count of 0?": lambda counts, means: (
-            np.sum(counts * np.log(means) - means - gammaln(counts + 1))
-        ),
-    },
+        "The factorial of a large count is already infinite when you take its logarithm. "
+        "Find log x! without forming x!.",
+        lambda counts, means: np.sum(xlogy(counts, means) - means - np.log(factorial(counts))),
+        "Your factorial is off by one: Γ(x) is (x − 1)!, not x!.",
+        lambda counts, means: np.sum(xlogy(counts, means) - means - gammaln(counts)),
+        "You dropped the factorial. It does not move the maximum, but it is part of the probability.",
+        lambda counts, means: np.sum(xlogy(counts, means) - means),
+        "NumPy takes 0 · log 0 to be NaN. If the mean is 0, how probable is a count of 0?",
+        lambda counts, means: np.sum(counts * np.log(means) - means - gammaln(counts + 1)),
+    ],
 )
 
 
@@ -148,26 +137,21 @@ tied_frequencies = task(
         "The K probabilities must sum to 1, so a group's unknown enters the constraint once for each word.",
         "With S words and a total count M in a group, its Lagrange condition is M / θ = λ S. Now find λ.",
     ],
-    mistakes={
-        "That is the estimate without ties. The words of one group must get the same number.": lambda counts, groups: (
-            counts / counts.sum()
-        ),
-        (
-            "Each word got its whole group's probability, so the sum exceeds 1. "
-            "How often does a group's parameter appear in the constraint?"
-        ): lambda counts, groups: np.bincount(groups, counts)[groups] / counts.sum(),
-        (
-            "You rescaled the groups' totals until they summed to 1, which favours the words of large groups. "
-            "The size of a group belongs in the constraint, before you differentiate."
-        ): _tied_frequencies_0,
-        "The values are right, but there is one for each group. Return one for each word.": lambda counts, groups: (
-            np.bincount(groups, counts) / np.bincount(groups) / counts.sum()
-        ),
-        (
-            "Each group's mean count was cut to a whole number. `np.zeros_like(counts)` holds integers, as `counts` "
-            "does: give your array `dtype=float`, and divide with `/`, not `//`."
-        ): lambda counts, groups: (np.bincount(groups, counts) // np.bincount(groups))[groups] / counts.sum(),
-    },
+    mistakes=[
+        "That is the estimate without ties. The words of one group must get the same number.",
+        lambda counts, groups: counts / counts.sum(),
+        "Each word got its whole group's probability, so the sum exceeds 1. "
+        "How often does a group's parameter appear in the constraint?",
+        lambda counts, groups: np.bincount(groups, counts)[groups] / counts.sum(),
+        "You rescaled the groups' totals until they summed to 1, which favours the words of large groups. "
+        "The size of a group belongs in the constraint, before you differentiate.",
+        _tied_frequencies_0,
+        "The values are right, but there is one for each group. Return one for each word.",
+        lambda counts, groups: np.bincount(groups, counts) / np.bincount(groups) / counts.sum(),
+        "Each group's mean count was cut to a whole number. `np.zeros_like(counts)` holds integers, as `counts` "
+        "does: give your array `dtype=float`, and divide with `/`, not `//`.",
+        lambda counts, groups: (np.bincount(groups, counts) // np.bincount(groups))[groups] / counts.sum(),
+    ],
 )
 
 
@@ -196,20 +180,18 @@ shared_covariance = task(
         "The term (N / 2) log det Λ is unchanged, and every row adds one outer product to the gradient in Λ.",
     ],
     giveaways=["sklearn.discriminant_analysis.LinearDiscriminantAnalysis"],
-    mistakes={
-        "You measured every row from the overall mean, so the distance between the groups counts as spread.": lambda sample, groups: (
-            np.cov(sample.T, bias=True)
+    mistakes=[
+        "You measured every row from the overall mean, so the distance between the groups counts as spread.",
+        lambda sample, groups: np.cov(sample.T, bias=True),
+        "You gave each group's covariance the same weight. In the likelihood it is each row that counts once.",
+        lambda sample, groups: np.mean(
+            _scatters(sample, groups) / np.bincount(groups)[:, None, None], axis=0
         ),
-        "You gave each group's covariance the same weight. In the likelihood it is each row that counts once.": lambda sample, groups: (
-            np.mean(_scatters(sample, groups) / np.bincount(groups)[:, None, None], axis=0)
-        ),
-        "Dividing by N − G removes the bias, but does not maximise the likelihood. What multiplies log det Λ?": lambda sample, groups: (
-            _scatters(sample, groups).sum(axis=0) / (len(sample) - len(np.unique(groups)))
-        ),
-        "You divided by N − 1, as np.cov does by default. Which divisor does the likelihood give?": lambda sample, groups: (
-            _scatters(sample, groups).sum(axis=0) / (len(sample) - 1)
-        ),
-    },
+        "Dividing by N − G removes the bias, but does not maximise the likelihood. What multiplies log det Λ?",
+        lambda sample, groups: _scatters(sample, groups).sum(axis=0) / (len(sample) - len(np.unique(groups))),
+        "You divided by N − 1, as np.cov does by default. Which divisor does the likelihood give?",
+        lambda sample, groups: _scatters(sample, groups).sum(axis=0) / (len(sample) - 1),
+    ],
 )
 
 
@@ -229,18 +211,15 @@ truncated_poisson_mean = task(
         "Start the search just above 0, because at 0 the left side is 0 / 0.",
     ],
     rtol=1e-4,
-    mistakes={
-        (
-            "That is the mean of the listed counts, which is too high because the zeros are missing. "
-            "Do your probabilities of 1, 2, 3, ... sum to 1?"
-        ): lambda counts: counts.mean(),
-        (
-            "You shifted the counts down by 1. A Poisson count without its zeros is not 1 plus a Poisson count: "
-            "condition on x > 0."
-        ): lambda counts: counts.mean() - 1,
-        (
-            "You worked out the chance of a zero from the mean of the listed counts. "
-            "It depends on the unknown m, which is therefore on both sides of the equation."
-        ): lambda counts: counts.mean() * -np.expm1(-counts.mean()),
-    },
+    mistakes=[
+        "That is the mean of the listed counts, which is too high because the zeros are missing. "
+        "Do your probabilities of 1, 2, 3, ... sum to 1?",
+        lambda counts: counts.mean(),
+        "You shifted the counts down by 1. A Poisson count without its zeros is not 1 plus a Poisson count: "
+        "condition on x > 0.",
+        lambda counts: counts.mean() - 1,
+        "You worked out the chance of a zero from the mean of the listed counts. "
+        "It depends on the unknown m, which is therefore on both sides of the equation.",
+        lambda counts: counts.mean() * -np.expm1(-counts.mean()),
+    ],
 )

@@ -32,16 +32,16 @@ shrunk_rates = task(
         "The mean and the variance give two equations. The second has only one unknown, the strength a + b.",
         "With strength s, the prior is worth s views, of which s · mean were clicked. Add the real ones.",
     ],
-    mistakes={
-        "Your prior is one view too strong. Look again at the denominator of the variance.": _shrunk_rates_0,
-        "You used sd as the variance. It is the standard deviation.": lambda clicks, views, mean, sd: (
-            shrunk_rates.solution(clicks, views, mean, sd**0.5)
-        ),
-        "That is the posterior's mode. Which summary forecasts the next click?": _shrunk_rates_1,
-        "You added all the views to b. It should grow only with the views that had no click.": lambda clicks, views, mean, sd: (
-            shrunk_rates.solution(clicks, views + clicks, mean, sd)
-        ),
-    },
+    mistakes=[
+        "Your prior is one view too strong. Look again at the denominator of the variance.",
+        _shrunk_rates_0,
+        "You used sd as the variance. It is the standard deviation.",
+        lambda clicks, views, mean, sd: shrunk_rates.solution(clicks, views, mean, sd**0.5),
+        "That is the posterior's mode. Which summary forecasts the next click?",
+        _shrunk_rates_1,
+        "You added all the views to b. It should grow only with the views that had no click.",
+        lambda clicks, views, mean, sd: shrunk_rates.solution(clicks, views + clicks, mean, sd),
+    ],
 )
 
 
@@ -81,16 +81,16 @@ running_forecasts = task(
         "Keep the real counts in their own array of floats, apart from alpha. Only they fade.",
         "Record a forecast before the loop. Then, for each observation: fade, count it, record again.",
     ],
-    mistakes={
-        "Your prior fades along with the counts. The pseudo-counts should stay whole.": _running_forecasts_0,
-        "The newest observation has already faded. It should count as a whole one.": lambda sequence, alpha, memory: (
-            _shares(alpha + memory * _faded_counts(sequence, len(alpha), memory))
-        ),
-        "The first row is missing: what do you forecast before you have seen anything?": lambda sequence, alpha, memory: (
-            running_forecasts.solution(sequence, alpha, memory)[1:]
-        ),
-        "You divide by n + α₀, but the faded counts no longer add up to n.": _running_forecasts_1,
-    },
+    mistakes=[
+        "Your prior fades along with the counts. The pseudo-counts should stay whole.",
+        _running_forecasts_0,
+        "The newest observation has already faded. It should count as a whole one.",
+        lambda sequence, alpha, memory: _shares(alpha + memory * _faded_counts(sequence, len(alpha), memory)),
+        "The first row is missing: what do you forecast before you have seen anything?",
+        lambda sequence, alpha, memory: running_forecasts.solution(sequence, alpha, memory)[1:],
+        "You divide by n + α₀, but the faded counts no longer add up to n.",
+        _running_forecasts_1,
+    ],
 )
 
 
@@ -124,21 +124,21 @@ same_source = task(
         "pgmcourse.probability.Dirichlet.log_marginal_likelihood",
         "scipy.stats.dirichlet_multinomial.logpmf",
     ],
-    mistakes={
-        "The prior's normaliser B(α) does not cancel. How many times does it appear under each hypothesis?": lambda first, second, alpha: (
-            same_source.solution(first, second, alpha) - _log_b(alpha)
-        ),
-        "The ratio is upside down. A positive result should favour one source.": lambda first, second, alpha: (
-            -same_source.solution(first, second, alpha)
-        ),
-        "You added the two posteriors, which counts the prior twice. One source has one prior.": lambda first, second, alpha: (
+    mistakes=[
+        "The prior's normaliser B(α) does not cancel. How many times does it appear under each hypothesis?",
+        lambda first, second, alpha: same_source.solution(first, second, alpha) - _log_b(alpha),
+        "The ratio is upside down. A positive result should favour one source.",
+        lambda first, second, alpha: -same_source.solution(first, second, alpha),
+        "You added the two posteriors, which counts the prior twice. One source has one prior.",
+        lambda first, second, alpha: (
             _log_b(2 * alpha + first + second)
             + _log_b(alpha)
             - _log_b(alpha + first)
             - _log_b(alpha + second)
         ),
-        "Right for short texts, but Γ overflows on long ones. Work with logarithms throughout.": _same_source_0,
-    },
+        "Right for short texts, but Γ overflows on long ones. Work with logarithms throughout.",
+        _same_source_0,
+    ],
 )
 
 
@@ -166,20 +166,20 @@ gamma_poisson = task(
         "Given λ, a count of zero has probability exp(−λt). Average that over the posterior.",
         "The integrand is a Gamma density without its constant, so the constant tells you the integral.",
     ],
-    mistakes={
-        "Your b grows by one for each text, as if all had length 1. What multiplies −λ?": lambda counts, lengths, a, b, t: (
-            gamma_poisson.solution(counts, np.ones(len(counts)), a, b, t)
-        ),
-        "The posterior is right, but you plugged its mean into the Poisson. Average over all λ instead.": _gamma_poisson_0,
-        "The posterior is right, but your forecast is for a text of length 1, not t.": lambda counts, lengths, a, b, t: (
-            gamma_poisson.solution(counts, lengths, a, b, 1)
-        ),
-        "The posterior is right, but your forecast still uses the prior's a and b.": lambda counts, lengths, a, b, t: (
+    mistakes=[
+        "Your b grows by one for each text, as if all had length 1. What multiplies −λ?",
+        lambda counts, lengths, a, b, t: gamma_poisson.solution(counts, np.ones(len(counts)), a, b, t),
+        "The posterior is right, but you plugged its mean into the Poisson. Average over all λ instead.",
+        _gamma_poisson_0,
+        "The posterior is right, but your forecast is for a text of length 1, not t.",
+        lambda counts, lengths, a, b, t: gamma_poisson.solution(counts, lengths, a, b, 1),
+        "The posterior is right, but your forecast still uses the prior's a and b.",
+        lambda counts, lengths, a, b, t: (
             a + counts.sum(),
             b + lengths.sum(),
             (b / (b + t)) ** a,
         ),
-    },
+    ],
 )
 
 
@@ -219,18 +219,19 @@ leave_one_out = task(
         "Every occurrence of w in a document has the same probability, so one logarithm serves for them all.",
         "Where a count is 0 there is nothing to take out. Skip those entries before you take logarithms.",
     ],
-    mistakes={
-        "Each word is helping to predict itself. Take it out of the counts first.": lambda counts, alpha: (
-            xlogy(counts, _shares(counts + alpha)).sum()
-        ),
-        "You took the word out of its own count, but the document got shorter too.": _leave_one_out_0,
-        "You divide by the length of the whole collection. Each document has its own θ.": _leave_one_out_1,
-        "You scored each distinct word once. A word that occurs twice is predicted twice.": _leave_one_out_2,
-        (
-            "You took out a word that is not there. With α below 1 that is the logarithm of a negative number, "
-            "and 0 times NaN is still NaN."
-        ): _leave_one_out_3,
-    },
+    mistakes=[
+        "Each word is helping to predict itself. Take it out of the counts first.",
+        lambda counts, alpha: xlogy(counts, _shares(counts + alpha)).sum(),
+        "You took the word out of its own count, but the document got shorter too.",
+        _leave_one_out_0,
+        "You divide by the length of the whole collection. Each document has its own θ.",
+        _leave_one_out_1,
+        "You scored each distinct word once. A word that occurs twice is predicted twice.",
+        _leave_one_out_2,
+        "You took out a word that is not there. With α below 1 that is the logarithm of a negative number, "
+        "and 0 times NaN is still NaN.",
+        _leave_one_out_3,
+    ],
 )
 
 
@@ -281,21 +282,23 @@ hedged_update = task(
         "Add logarithms, and subtract the largest before you exponentiate. Then let each updated part "
         "forecast the next view, in proportion to its new weight.",
     ],
-    mistakes={
-        "Your weights did not move. A part that predicted the data well should gain weight.": lambda weights, a, b, clicks, views: (
-            _with_forecast(weights, a, b, clicks, views)
+    mistakes=[
+        "Your weights did not move. A part that predicted the data well should gain weight.",
+        lambda weights, a, b, clicks, views: _with_forecast(weights, a, b, clicks, views),
+        "The new weights are right, but your forecast still averages with the old ones.",
+        _hedged_update_0,
+        "The new weights are right, but the parts have learned too. Forecast from their posteriors.",
+        _hedged_update_1,
+        "You dropped B(a, b) as a constant, but it differs from one part to the next.",
+        lambda weights, a, b, clicks, views: hedged_update.solution(
+            weights * beta(a, b), a, b, clicks, views
         ),
-        "The new weights are right, but your forecast still averages with the old ones.": _hedged_update_0,
-        "The new weights are right, but the parts have learned too. Forecast from their posteriors.": _hedged_update_1,
-        "You dropped B(a, b) as a constant, but it differs from one part to the next.": lambda weights, a, b, clicks, views: (
-            hedged_update.solution(weights * beta(a, b), a, b, clicks, views)
+        "The old weights play no part in your new ones. Bayes' rule needs a prior here too.",
+        lambda weights, a, b, clicks, views: hedged_update.solution(
+            np.ones(len(weights)), a, b, clicks, views
         ),
-        "The old weights play no part in your new ones. Bayes' rule needs a prior here too.": lambda weights, a, b, clicks, views: (
-            hedged_update.solution(np.ones(len(weights)), a, b, clicks, views)
-        ),
-        (
-            "Right for a few views, but after thousands every marginal likelihood rounds to 0. "
-            "Only their ratios matter: compare them as logarithms."
-        ): _hedged_update_2,
-    },
+        "Right for a few views, but after thousands every marginal likelihood rounds to 0. "
+        "Only their ratios matter: compare them as logarithms.",
+        _hedged_update_2,
+    ],
 )

@@ -57,22 +57,22 @@ state_probability = task(
         "NumPy reads a tuple as one index for each axis, and a list as something else.",
     ],
     giveaways=[_NETWORK],
-    mistakes={
-        "You added the entries. Their logarithms add, but what do probabilities do?": lambda parents, tables, x: (
-            sum(_entries(parents, tables, x))
+    mistakes=[
+        "You added the entries. Their logarithms add, but what do probabilities do?",
+        lambda parents, tables, x: sum(_entries(parents, tables, x)),
+        "You skipped the variables without parents. Each of them has a table too.",
+        lambda parents, tables, x: math.prod(
+            _entries({name: own for name, own in parents.items() if own}, tables, x)
         ),
-        "You skipped the variables without parents. Each of them has a table too.": lambda parents, tables, x: (
-            math.prod(_entries({name: own for name, own in parents.items() if own}, tables, x))
+        "You put the variable's own state first. Its axis is the last of its table.",
+        lambda parents, tables, x: math.prod(
+            tables[name][tuple(x[v] for v in (name, *own))] for name, own in parents.items()
         ),
-        "You put the variable's own state first. Its axis is the last of its table.": lambda parents, tables, x: (
-            math.prod(tables[name][tuple(x[v] for v in (name, *own))] for name, own in parents.items())
+        "You took the parents in the order of x. The axes of a table follow the order of parents[name].",
+        lambda parents, tables, x: math.prod(
+            _entries({name: [v for v in x if v in own] for name, own in parents.items()}, tables, x)
         ),
-        "You took the parents in the order of x. The axes of a table follow the order of parents[name].": lambda parents, tables, x: (
-            math.prod(
-                _entries({name: [v for v in x if v in own] for name, own in parents.items()}, tables, x)
-            )
-        ),
-    },
+    ],
 )
 
 
@@ -95,20 +95,16 @@ count_free = task(
         "Every setting of the parents has a row, so a table has as many rows as cells ÷ its last axis.",
     ],
     giveaways=[_NETWORK],
-    mistakes={
-        'You took one from each table, which gives "th" 151. How many sums must a table satisfy?': lambda tables: (
-            sum(int(np.count_nonzero(table)) - 1 for table in tables.values())
-        ),
-        "That is the count when every entry may move. Here the zeros are fixed.": lambda tables: sum(
-            table.size - table[..., 0].size for table in tables.values()
-        ),
-        "You counted every entry that is not fixed at 0 or 1, but each row must still sum to 1.": lambda tables: (
-            sum(int(np.count_nonzero((table > 0) & (table < 1))) for table in tables.values())
-        ),
-        "len(table) is the number of rows only for one parent. What about none, or two?": lambda tables: sum(
-            int(np.count_nonzero(table)) - len(table) for table in tables.values()
-        ),
-    },
+    mistakes=[
+        'You took one from each table, which gives "th" 151. How many sums must a table satisfy?',
+        lambda tables: sum(int(np.count_nonzero(table)) - 1 for table in tables.values()),
+        "That is the count when every entry may move. Here the zeros are fixed.",
+        lambda tables: sum(table.size - table[..., 0].size for table in tables.values()),
+        "You counted every entry that is not fixed at 0 or 1, but each row must still sum to 1.",
+        lambda tables: sum(int(np.count_nonzero((table > 0) & (table < 1))) for table in tables.values()),
+        "len(table) is the number of rows only for one parent. What about none, or two?",
+        lambda tables: sum(int(np.count_nonzero(table)) - len(table) for table in tables.values()),
+    ],
 )
 
 
@@ -169,18 +165,16 @@ parents_first = task(
         "networkx.all_topological_sorts",
     ],
     accept=_is_topological,
-    mistakes={
-        "Your order is backwards: each child comes before its parents.": lambda parents: _sorted_or_empty(
-            parents
-        )[::-1],
-        "You sorted by the number of parents. A variable with one parent may have to wait for one with two.": lambda parents: (
-            sorted(parents, key=lambda name: len(parents[name]))
-        ),
-        "You returned the part that could be sorted. Why were the other variables left over?": lambda parents: (
-            _placeable(parents)
-        ),
-        "You went through the variables only once. One that had to wait may be ready now.": _parents_first_0,
-    },
+    mistakes=[
+        "Your order is backwards: each child comes before its parents.",
+        lambda parents: _sorted_or_empty(parents)[::-1],
+        "You sorted by the number of parents. A variable with one parent may have to wait for one with two.",
+        lambda parents: sorted(parents, key=lambda name: len(parents[name])),
+        "You returned the part that could be sorted. Why were the other variables left over?",
+        lambda parents: _placeable(parents),
+        "You went through the variables only once. One that had to wait may be ready now.",
+        _parents_first_0,
+    ],
 )
 
 
@@ -224,21 +218,19 @@ draw_states = task(
         "np.cumsum gives the right-hand ends of the pieces. How many of those ends has u reached?",
     ],
     giveaways=[_NETWORK],
-    mistakes={
-        (
-            "When u equals a running total, it belongs to the next piece. "
-            "Otherwise u = 0 could draw a state whose probability is 0."
-        ): lambda parents, tables, u: _draw(
+    mistakes=[
+        "When u equals a running total, it belongs to the next piece. "
+        "Otherwise u = 0 could draw a state whose probability is 0.",
+        lambda parents, tables, u: _draw(
             parents, tables, u, lambda row, chance: np.sum(row.cumsum() < chance)
         ),
-        "You compared u with the probabilities themselves. Where does each state's piece end?": lambda parents, tables, u: (
-            _draw(parents, tables, u, lambda row, chance: np.argmax(chance < row))
-        ),
-        "You always took the most probable state. Let u choose, so that rare states occur too.": lambda parents, tables, u: (
-            _draw(parents, tables, u, lambda row, _: row.argmax())
-        ),
-        "Every observation used the row of the first. Each has its own parents' states, and so its own row.": _draw_states_0,
-    },
+        "You compared u with the probabilities themselves. Where does each state's piece end?",
+        lambda parents, tables, u: _draw(parents, tables, u, lambda row, chance: np.argmax(chance < row)),
+        "You always took the most probable state. Let u choose, so that rare states occur too.",
+        lambda parents, tables, u: _draw(parents, tables, u, lambda row, _: row.argmax()),
+        "Every observation used the row of the first. Each has its own parents' states, and so its own row.",
+        _draw_states_0,
+    ],
 )
 
 
@@ -278,21 +270,23 @@ reverse_arrow = task(
         "The other is that product divided by the first new table, wherever the divisor is not 0.",
     ],
     giveaways=[_NETWORK],
-    mistakes={
-        "Your q_x is p(x, y | u, v). A row of a conditional table must sum to 1.": lambda p_x, p_y: (
+    mistakes=[
+        "Your q_x is p(x, y | u, v). A row of a conditional table must sum to 1.",
+        lambda p_x, p_y: (
             _pair(p_x, p_y).sum(axis=-1),
             _pair(p_x, p_y),
         ),
-        (
-            "You turned p_y round and rescaled it, as if all the states of X were equally likely. "
-            "Bayes' rule needs the prior too."
-        ): lambda p_x, p_y: (_pair(p_x, p_y).sum(axis=-1), _as_rows(_pair(np.ones_like(p_x), p_y))),
-        "The last two axes of q_x are swapped. Y is now a parent, and X's own axis goes last.": lambda p_x, p_y: (
+        "You turned p_y round and rescaled it, as if all the states of X were equally likely. "
+        "Bayes' rule needs the prior too.",
+        lambda p_x, p_y: (_pair(p_x, p_y).sum(axis=-1), _as_rows(_pair(np.ones_like(p_x), p_y))),
+        "The last two axes of q_x are swapped. Y is now a parent, and X's own axis goes last.",
+        lambda p_x, p_y: (
             _pair(p_x, p_y).sum(axis=-1),
             _as_rows(_pair(p_x, p_y)).swapaxes(2, 3),
         ),
-        "You divided 0 by 0 for a y that cannot occur. See the statement for that row.": _reverse_arrow_0,
-    },
+        "You divided 0 by 0 for a y that cannot occur. See the statement for that row.",
+        _reverse_arrow_0,
+    ],
 )
 
 
@@ -329,22 +323,22 @@ fewest_parents = task(
         "An earlier variable can be struck out if that table stays the same all along its axis.",
         "Sum with keepdims=True, so that axis j is still variable j. Test each earlier axis on its own.",
     ],
-    mistakes={
-        (
-            "You tested each pair alone. A variable may matter only together with others, or stop mattering once "
-            "they are known: condition on all the earlier variables."
-        ): lambda joint, order: (
+    mistakes=[
+        "You tested each pair alone. A variable may matter only together with others, or stop mattering once "
+        "they are known: condition on all the earlier variables.",
+        lambda joint, order: (
             {i: {j for j in order[:n] if _matters(joint, i, j, [])} for n, i in enumerate(order)}
         ),
-        "You conditioned on the later variables too. In the chain rule they do not appear: sum them out first.": lambda joint, order: (
+        "You conditioned on the later variables too. In the chain rule they do not appear: sum them out first.",
+        lambda joint, order: (
             {i: {j for j in order[:n] if _matters(joint, i, j, order)} for n, i in enumerate(order)}
         ),
-        (
-            "You kept every earlier variable, which is the plain chain rule. "
-            "Did you divide to get a conditional, and allow for rounding when you compared its rows?"
-        ): lambda joint, order: ({i: set(order[:n]) for n, i in enumerate(order)}),
-        "You went through the variables by their numbers. 'Earlier' means earlier in order.": lambda joint, order: (
+        "You kept every earlier variable, which is the plain chain rule. "
+        "Did you divide to get a conditional, and allow for rounding when you compared its rows?",
+        lambda joint, order: ({i: set(order[:n]) for n, i in enumerate(order)}),
+        "You went through the variables by their numbers. 'Earlier' means earlier in order.",
+        lambda joint, order: (
             {i: {j for j in range(i) if _matters(joint, i, j, list(range(i)))} for i in order}
         ),
-    },
+    ],
 )

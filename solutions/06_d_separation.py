@@ -86,25 +86,25 @@ path_is_active = task(
         "by climbing from `given` through `parents` until nothing new turns up.",
     ],
     giveaways=_SEPARATION_TESTS,
-    mistakes={
-        "You open a collider only if it is observed itself. What about the nodes below it?": lambda parents, path, given: (
-            all(_passes(parents, path, given, given))
+    mistakes=[
+        "You open a collider only if it is observed itself. What about the nodes below it?",
+        lambda parents, path, given: all(_passes(parents, path, given, given)),
+        "You looked at a collider's children, but a descendant may be many arrows below it.",
+        lambda parents, path, given: all(
+            _passes(parents, path, given, {*given, *(p for node in given for p in parents[node])})
         ),
-        "You looked at a collider's children, but a descendant may be many arrows below it.": lambda parents, path, given: (
-            all(_passes(parents, path, given, {*given, *(p for node in given for p in parents[node])}))
+        "You looked only below a collider. It also opens when it is observed itself.",
+        lambda parents, path, given: all(
+            _passes(parents, path, given, _above(parents, (p for node in given for p in parents[node])))
         ),
-        "You looked only below a collider. It also opens when it is observed itself.": lambda parents, path, given: (
-            all(_passes(parents, path, given, _above(parents, (p for node in given for p in parents[node]))))
-        ),
-        "You looked above a collider, not below it. Are your arrows reversed? `parents[v]` lists those into v.": _path_is_active_0,
-        (
-            "You take every node with two parents for a collider. It is one only if this path enters and leaves it "
-            "by its parents."
-        ): _path_is_active_1,
-        "You treat a collider like a chain or a fork. Observing it has the opposite effect.": lambda parents, path, given: (
-            not set(path) & set(given)
-        ),
-    },
+        "You looked above a collider, not below it. Are your arrows reversed? `parents[v]` lists those into v.",
+        _path_is_active_0,
+        "You take every node with two parents for a collider. It is one only if this path enters and leaves it "
+        "by its parents.",
+        _path_is_active_1,
+        "You treat a collider like a chain or a fork. Observing it has the opposite effect.",
+        lambda parents, path, given: not set(path) & set(given),
+    ],
 )
 
 
@@ -139,19 +139,17 @@ group_blanket = task(
         "Collect every node that those tables mention, and then take out the group itself.",
     ],
     giveaways=["pgmcourse.graphs.markov_blanket", "pgmcourse.graphs.moralize", "networkx.moral_graph"],
-    mistakes={
-        "Those are only the neighbours. Observing a child opens a collider: which nodes does that let in?": _group_blanket_0,
-        "One member can lie in another's blanket, but the shield must be outside the group.": lambda parents, group: (
-            _blankets(parents, group)
-        ),
-        "You kept the group itself. The blanket holds only nodes outside it.": lambda parents, group: (
-            _blankets(parents, group) | set(group)
-        ),
-        (
-            "You took the parents' other children. Observing a parent already blocks that fork; the danger is on the "
-            "far side of a child."
-        ): lambda parents, group: group_blanket.solution(nx.to_dict_of_lists(_graph(parents)), group),
-    },
+    mistakes=[
+        "Those are only the neighbours. Observing a child opens a collider: which nodes does that let in?",
+        _group_blanket_0,
+        "One member can lie in another's blanket, but the shield must be outside the group.",
+        lambda parents, group: _blankets(parents, group),
+        "You kept the group itself. The blanket holds only nodes outside it.",
+        lambda parents, group: _blankets(parents, group) | set(group),
+        "You took the parents' other children. Observing a parent already blocks that fork; the danger is on the "
+        "far side of a child.",
+        lambda parents, group: group_blanket.solution(nx.to_dict_of_lists(_graph(parents)), group),
+    ],
 )
 
 
@@ -218,22 +216,19 @@ same_independences = task(
         "pgmcourse.graphs.cpdag",
         "networkx.dag.v_structures",
     ],
-    mistakes={
-        "You compared only the skeletons. A chain and a collider have the same one.": lambda first, second: (
-            _skeleton(first) == _skeleton(second)
-        ),
-        "You compared the edges with their directions. A skeleton has no arrowheads.": lambda first, second: (
-            set(_graph(first).edges) == set(_graph(second).edges)
-        ),
-        "You compared only the v-structures. An extra edge also removes an independence.": lambda first, second: (
-            graphs.v_structures(_graph(first)) == graphs.v_structures(_graph(second))
-        ),
-        (
-            "You count every collider. If an edge joins its two parents, they are never separated, whichever way the "
-            "arrows point."
-        ): _same_independences_0,
-        "Your answer depends on the order in which a node's parents are listed. a → c ← b is also b → c ← a.": _same_independences_1,
-    },
+    mistakes=[
+        "You compared only the skeletons. A chain and a collider have the same one.",
+        lambda first, second: _skeleton(first) == _skeleton(second),
+        "You compared the edges with their directions. A skeleton has no arrowheads.",
+        lambda first, second: set(_graph(first).edges) == set(_graph(second).edges),
+        "You compared only the v-structures. An extra edge also removes an independence.",
+        lambda first, second: graphs.v_structures(_graph(first)) == graphs.v_structures(_graph(second)),
+        "You count every collider. If an edge joins its two parents, they are never separated, whichever way the "
+        "arrows point.",
+        _same_independences_0,
+        "Your answer depends on the order in which a node's parents are listed. a → c ← b is also b → c ← a.",
+        _same_independences_1,
+    ],
 )
 
 
@@ -277,22 +272,20 @@ cancelling_share = task(
         "risk lie?",
     ],
     atol=1e-6,
-    mistakes={
-        "That solves the equation, but it is not a share. When can the paths not cancel?": lambda usual, careful, risk: (
-            _crossing(usual, careful, risk)
-        ),
-        "You rule out a share above 1, but a share cannot be negative either.": _cancelling_share_0,
-        "You rule out a negative share, but a share cannot be above 1 either.": _cancelling_share_1,
-        "That is the share who ride as usual. s is the share who take care.": lambda usual, careful, risk: (
-            _if_a_share(1 - _crossing(usual, careful, risk))
-        ),
-        "You measured what care saves with the dry risks. But the careful riders are out in the rain.": lambda usual, careful, risk: (
-            _if_a_share((risk[1] - risk[0]) @ usual / (risk[0] @ (usual - careful)))
-        ),
-        "You moved an impossible share to the nearest end, where the risks still differ.": lambda usual, careful, risk: (
-            np.clip(_crossing(usual, careful, risk), 0, 1)
-        ),
-    },
+    mistakes=[
+        "That solves the equation, but it is not a share. When can the paths not cancel?",
+        lambda usual, careful, risk: _crossing(usual, careful, risk),
+        "You rule out a share above 1, but a share cannot be negative either.",
+        _cancelling_share_0,
+        "You rule out a negative share, but a share cannot be above 1 either.",
+        _cancelling_share_1,
+        "That is the share who ride as usual. s is the share who take care.",
+        lambda usual, careful, risk: _if_a_share(1 - _crossing(usual, careful, risk)),
+        "You measured what care saves with the dry risks. But the careful riders are out in the rain.",
+        lambda usual, careful, risk: _if_a_share((risk[1] - risk[0]) @ usual / (risk[0] @ (usual - careful))),
+        "You moved an impossible share to the nearest end, where the risks still differ.",
+        lambda usual, careful, risk: np.clip(_crossing(usual, careful, risk), 0, 1),
+    ],
 )
 
 
@@ -377,17 +370,20 @@ surely_independent = task(
         "whether it reaches a node of `ys` that is not known.",
     ],
     giveaways=_SEPARATION_TESTS,
-    mistakes={
-        "That is plain d-separation. A function of known nodes blocks paths as they do.": lambda parents, xs, ys, given, functions: (
-            _separated(parents, xs, ys, set(given))
+    mistakes=[
+        "That is plain d-separation. A function of known nodes blocks paths as they do.",
+        lambda parents, xs, ys, given, functions: _separated(parents, xs, ys, set(given)),
+        "One known parent is not enough to fix a function's value. It needs all of them.",
+        lambda parents, xs, ys, given, functions: _separated(
+            parents, xs, ys, _known(parents, given, functions, any)
         ),
-        "One known parent is not enough to fix a function's value. It needs all of them.": lambda parents, xs, ys, given, functions: (
-            _separated(parents, xs, ys, _known(parents, given, functions, any))
-        ),
-        "You went through the functions once. A function of a function is known too, whichever is listed first.": _surely_independent_0,
-        "You let a path start at a node of xs that is already known. A known value has nothing left to tell.": _surely_independent_1,
-        "You let a path end at a node of ys that is already known. Nothing can be news about a known value.": _surely_independent_2,
-    },
+        "You went through the functions once. A function of a function is known too, whichever is listed first.",
+        _surely_independent_0,
+        "You let a path start at a node of xs that is already known. A known value has nothing left to tell.",
+        _surely_independent_1,
+        "You let a path end at a node of ys that is already known. Nothing can be news about a known value.",
+        _surely_independent_2,
+    ],
 )
 
 
@@ -433,20 +429,16 @@ tables_that_matter = task(
         "For each node in turn, add the switch, and ask whether `given` d-separates it from x. This works "
         "for observed nodes and for x too.",
     ],
-    mistakes={
-        (
-            "Those are the nodes that are d-connected to x. Whether a node's value would matter is another question "
-            "than whether its table does: try an unobserved child of x."
-        ): _tables_that_matter_0,
-        (
-            "You kept x, the observed nodes and all their ancestors. The other tables do sum to 1, but some of these "
-            "cancel too when you divide by p(given)."
-        ): lambda parents, x, given: _above(parents, [x, *given]),
-        "You left out every observed node. The table of an observed child of x is the likelihood in Bayes' rule.": lambda parents, x, given: (
-            tables_that_matter.solution(parents, x, given) - set(given)
-        ),
-        "You left out x. Its own table always has a say in its posterior.": lambda parents, x, given: (
-            tables_that_matter.solution(parents, x, given) - {x}
-        ),
-    },
+    mistakes=[
+        "Those are the nodes that are d-connected to x. Whether a node's value would matter is another question "
+        "than whether its table does: try an unobserved child of x.",
+        _tables_that_matter_0,
+        "You kept x, the observed nodes and all their ancestors. The other tables do sum to 1, but some of these "
+        "cancel too when you divide by p(given).",
+        lambda parents, x, given: _above(parents, [x, *given]),
+        "You left out every observed node. The table of an observed child of x is the likelihood in Bayes' rule.",
+        lambda parents, x, given: tables_that_matter.solution(parents, x, given) - set(given),
+        "You left out x. Its own table always has a say in its posterior.",
+        lambda parents, x, given: tables_that_matter.solution(parents, x, given) - {x},
+    ],
 )

@@ -61,21 +61,20 @@ moral_neighbours = task(
         "pgmcourse.networks.BayesianNetwork.to_markov",
         "networkx.moral_graph",
     ],
-    mistakes={
-        "You only dropped the arrowheads. Two parents of one child share a table too.": lambda parents: (
-            _joined(parents, _arrows(parents))
+    mistakes=[
+        "You only dropped the arrowheads. Two parents of one child share a table too.",
+        lambda parents: _joined(parents, _arrows(parents)),
+        "You joined each parent only to the next in the list. What of the first and third?",
+        lambda parents: _joined(
+            parents, [*_arrows(parents), *(e for own in parents.values() for e in pairwise(own))]
         ),
-        "You joined each parent only to the next in the list. What of the first and third?": lambda parents: (
-            _joined(parents, [*_arrows(parents), *(e for own in parents.values() for e in pairwise(own))])
-        ),
-        "A child lists its parents, but they do not list it. An edge has two ends.": _moral_neighbours_0,
-        "A node without any edges has gone missing. It still needs its key.": lambda parents: (
-            {node: others for node, others in _moral(parents).items() if others}
-        ),
-        "You paired a node with itself. It is not its own neighbour.": lambda parents: (
-            {node: others | {node} for node, others in _moral(parents).items()}
-        ),
-    },
+        "A child lists its parents, but they do not list it. An edge has two ends.",
+        _moral_neighbours_0,
+        "A node without any edges has gone missing. It still needs its key.",
+        lambda parents: ({node: others for node, others in _moral(parents).items() if others}),
+        "You paired a node with itself. It is not its own neighbour.",
+        lambda parents: ({node: others | {node} for node, others in _moral(parents).items()}),
+    ],
 )
 
 
@@ -124,21 +123,22 @@ cut_off = task(
         "networkx.connected_components",
         "networkx.descendants",
     ],
-    mistakes={
-        "Your set includes the given nodes. They are the wall, and lie on neither side of it.": lambda neighbours, sources, given: (
-            set(neighbours) - _reached(neighbours, sources, given)
+    mistakes=[
+        "Your set includes the given nodes. They are the wall, and lie on neither side of it.",
+        lambda neighbours, sources, given: set(neighbours) - _reached(neighbours, sources, given),
+        "Your set includes a source that is walled in. Take the sources out before you search.",
+        _cut_off_0,
+        "You stopped at the sources' own neighbours. An open path may be of any length.",
+        lambda neighbours, sources, given: set(neighbours).difference(
+            sources, given, *(neighbours[node] for node in sources)
         ),
-        "Your set includes a source that is walled in. Take the sources out before you search.": _cut_off_0,
-        "You stopped at the sources' own neighbours. An open path may be of any length.": lambda neighbours, sources, given: (
-            set(neighbours).difference(sources, given, *(neighbours[node] for node in sources))
+        "You searched from the first source only. A node must be cut off from all of them.",
+        lambda neighbours, sources, given: set(neighbours).difference(
+            _reached(neighbours, sources[:1], given), sources, given
         ),
-        "You searched from the first source only. A node must be cut off from all of them.": lambda neighbours, sources, given: (
-            set(neighbours).difference(_reached(neighbours, sources[:1], given), sources, given)
-        ),
-        "Your search walks through the given nodes. A path ends when it meets one.": lambda neighbours, sources, given: (
-            set(neighbours) - _reached(neighbours, sources, []) - set(given)
-        ),
-    },
+        "Your search walks through the given nodes. A path ends when it meets one.",
+        lambda neighbours, sources, given: set(neighbours) - _reached(neighbours, sources, []) - set(given),
+    ],
 )
 
 
@@ -173,16 +173,16 @@ multiply = task(
         "From that dict, build an index for each table, in the order of that table's own scope.",
     ],
     giveaways=["pgmcourse.networks.Factor"],
-    mistakes={
-        "The numbers are right, but the axes are in order of first mention, not alphabetical.": _multiply_0,
-        "You reshaped the tables without reordering their axes. A scope need not be alphabetical.": _multiply_1,
-        "You summed over the shared variables, as a matrix product does. They keep their axes.": lambda f_scope, f, g_scope, g: (
-            np.einsum(f"{''.join(f_scope)},{''.join(g_scope)}", f, g)
-        ),
-        "That is an outer product, which gives a shared variable two axes. It should have one.": lambda f_scope, f, g_scope, g: (
-            np.multiply.outer(f, g)
-        ),
-    },
+    mistakes=[
+        "The numbers are right, but the axes are in order of first mention, not alphabetical.",
+        _multiply_0,
+        "You reshaped the tables without reordering their axes. A scope need not be alphabetical.",
+        _multiply_1,
+        "You summed over the shared variables, as a matrix product does. They keep their axes.",
+        lambda f_scope, f, g_scope, g: np.einsum(f"{''.join(f_scope)},{''.join(g_scope)}", f, g),
+        "That is an outer product, which gives a shared variable two axes. It should have one.",
+        lambda f_scope, f, g_scope, g: np.multiply.outer(f, g),
+    ],
 )
 
 
@@ -229,17 +229,18 @@ log_z = task(
     ],
     giveaways=["pgmcourse.networks.Network.log_partition", "pgmcourse.networks.enumerate_joint"],
     rtol=1e-8,
-    mistakes={
-        "You have the sign of the energy wrong. A state of high energy is improbable.": lambda sizes, energies: (
-            logsumexp(_total_energy(sizes, energies))
-        ),
-        "Your Z overflows, or falls to 0, before you take its logarithm. Avoid forming Z itself.": _log_z_0,
-        "You shifted by the highest energy, which may be infinite. The largest term has the lowest.": _log_z_1,
-        "You left out a variable that is in no table. Z sums over its states as well.": _log_z_2,
-        "You totalled each table on its own. Tables that share a variable must agree on its state.": lambda sizes, energies: (
-            sum(logsumexp(-table) for _, table in energies)
-        ),
-    },
+    mistakes=[
+        "You have the sign of the energy wrong. A state of high energy is improbable.",
+        lambda sizes, energies: logsumexp(_total_energy(sizes, energies)),
+        "Your Z overflows, or falls to 0, before you take its logarithm. Avoid forming Z itself.",
+        _log_z_0,
+        "You shifted by the highest energy, which may be infinite. The largest term has the lowest.",
+        _log_z_1,
+        "You left out a variable that is in no table. Z sums over its states as well.",
+        _log_z_2,
+        "You totalled each table on its own. Tables that share a variable must agree on its state.",
+        lambda sizes, energies: sum(logsumexp(-table) for _, table in energies),
+    ],
 )
 
 
@@ -282,21 +283,17 @@ fewest_edges = task(
         "Move axes i and j to the front, and reshape the rest into one axis. Then test for conditional "
         "independence, as in lecture 02.",
     ],
-    mistakes={
-        (
-            "You tested each pair with the other variables summed out. The ends of a chain are dependent too, "
-            "and need no edge. What should be held fixed?"
-        ): lambda joint: _interacting(joint, lambda table: table.sum(axis=2)),
-        "You held the other variables at their first states only. Any setting may show a link.": lambda joint: (
-            _interacting(joint, lambda table: table[:, :, 0])
-        ),
-        "You compared only the first two states of each pair. Some variables have more.": lambda joint: (
-            _interacting(joint, lambda table: table[:2, :2])
-        ),
-        "Those are the pairs that need no edge. Independence is what removes one.": lambda joint: (
-            set(combinations(range(joint.ndim), 2)) - _interacting(joint, lambda table: table)
-        ),
-    },
+    mistakes=[
+        "You tested each pair with the other variables summed out. The ends of a chain are dependent too, "
+        "and need no edge. What should be held fixed?",
+        lambda joint: _interacting(joint, lambda table: table.sum(axis=2)),
+        "You held the other variables at their first states only. Any setting may show a link.",
+        lambda joint: _interacting(joint, lambda table: table[:, :, 0]),
+        "You compared only the first two states of each pair. Some variables have more.",
+        lambda joint: _interacting(joint, lambda table: table[:2, :2]),
+        "Those are the pairs that need no edge. Independence is what removes one.",
+        lambda joint: set(combinations(range(joint.ndim), 2)) - _interacting(joint, lambda table: table),
+    ],
 )
 
 
@@ -346,18 +343,19 @@ ising_form = task(
         "Multiply each equation by a·b and add all four. Everything cancels but w. Do likewise for s and t.",
         "Logarithms add, so each table adds its share to J and h. The constants c end up in Z.",
     ],
-    mistakes={
-        "J is right, but your fields ignore the edges. A lopsided table also pulls on each end.": lambda size, potentials: (
+    mistakes=[
+        "J is right, but your fields ignore the edges. A lopsided table also pulls on each end.",
+        lambda size, potentials: (
             _ising(size, potentials)[0],
             _ising(size, [each for each in potentials if len(each[0]) == 1])[1],
         ),
-        "Your couplings are four times too large. With states ±1, how often does J enter your sum?": _ising_form_0,
-        "Each edge adds double its share to J and h. How many entries did you add up?": lambda size, potentials: (
-            _ising(size, [(scope, table**table.ndim) for scope, table in potentials])
-        ),
-        "Your fields have the wrong sign. Index 0 of a table is the state −1.": _ising_form_1,
-        "An edge's two ends have each other's fields. Rows belong to the scope's first variable.": lambda size, potentials: (
-            _ising(size, [(scope, table.T) for scope, table in potentials])
-        ),
-    },
+        "Your couplings are four times too large. With states ±1, how often does J enter your sum?",
+        _ising_form_0,
+        "Each edge adds double its share to J and h. How many entries did you add up?",
+        lambda size, potentials: _ising(size, [(scope, table**table.ndim) for scope, table in potentials]),
+        "Your fields have the wrong sign. Index 0 of a table is the state −1.",
+        _ising_form_1,
+        "An edge's two ends have each other's fields. Rows belong to the scope's first variable.",
+        lambda size, potentials: _ising(size, [(scope, table.T) for scope, table in potentials]),
+    ],
 )

@@ -90,20 +90,18 @@ bucket_sum = task(
         "`as_factors` gives objects with `*` and `sum_out`. Their `marginal` puts the axes in any order.",
     ],
     giveaways=_INFERENCE,
-    mistakes={
-        "You multiplied all the factors. Those that do not mention the variable stay outside.": lambda factors, variable: (
-            _sorted_table(_multiply(_as_factors(factors)).sum_out(variable))
+    mistakes=[
+        "You multiplied all the factors. Those that do not mention the variable stay outside.",
+        lambda factors, variable: _sorted_table(_multiply(_as_factors(factors)).sum_out(variable)),
+        "You summed each factor before multiplying. A sum of products is not a product of sums.",
+        lambda factors, variable: _sorted_table(
+            _multiply(f.sum_out(variable) for f in _as_factors(factors) if variable in f.variables)
         ),
-        "You summed each factor before multiplying. A sum of products is not a product of sums.": lambda factors, variable: (
-            _sorted_table(
-                _multiply(f.sum_out(variable) for f in _as_factors(factors) if variable in f.variables)
-            )
-        ),
-        "The numbers are right, but the axes are in order of first mention, not of the alphabet.": lambda factors, variable: (
-            _split(_as_factors(factors), variable)[0].sum_out(variable).values
-        ),
-        "You normalised τ. It need not sum to 1, and its scale is part of p(e).": _bucket_sum_0,
-    },
+        "The numbers are right, but the axes are in order of first mention, not of the alphabet.",
+        lambda factors, variable: _split(_as_factors(factors), variable)[0].sum_out(variable).values,
+        "You normalised τ. It need not sum to 1, and its scale is part of p(e).",
+        _bucket_sum_0,
+    ],
 )
 
 
@@ -147,20 +145,18 @@ min_fill_order = task(
         "pgmcourse.networks.elimination_plan",
         "networkx.algorithms.approximation.treewidth.min_fill_in_heuristic",
     ],
-    mistakes={
-        "That takes the node with the fewest neighbours. Count the edges missing among them.": lambda neighbours: (
-            _greedy(neighbours, lambda graph, node: len(graph[node]))
+    mistakes=[
+        "That takes the node with the fewest neighbours. Count the edges missing among them.",
+        lambda neighbours: _greedy(neighbours, lambda graph, node: len(graph[node])),
+        "You count the fill edges but never add them. Later scores depend on them.",
+        lambda neighbours: _greedy(neighbours, _fill, join=False),
+        "You scored the nodes once and sorted them. Each removal changes the scores.",
+        lambda neighbours: sorted(sorted(neighbours), key=lambda node: _fill(nx.Graph(neighbours), node)),
+        "Your ties go to the first node in the dict. They should go by the alphabet.",
+        lambda neighbours: _greedy(
+            neighbours, lambda graph, node: (_fill(graph, node), list(neighbours).index(node))
         ),
-        "You count the fill edges but never add them. Later scores depend on them.": lambda neighbours: (
-            _greedy(neighbours, _fill, join=False)
-        ),
-        "You scored the nodes once and sorted them. Each removal changes the scores.": lambda neighbours: (
-            sorted(sorted(neighbours), key=lambda node: _fill(nx.Graph(neighbours), node))
-        ),
-        "Your ties go to the first node in the dict. They should go by the alphabet.": lambda neighbours: (
-            _greedy(neighbours, lambda graph, node: (_fill(graph, node), list(neighbours).index(node)))
-        ),
-    },
+    ],
 )
 
 
@@ -218,18 +214,16 @@ log_evidence = task(
         "A τ that is all zeros settles the matter. And factors with no variables are still there at the end.",
     ],
     giveaways=_INFERENCE,
-    mistakes={
-        "p(e) underflowed to 0 before you took its logarithm. Rescale as you go.": lambda factors, evidence, order: (
-            _log(math.exp(log_evidence.solution(factors, evidence, order)))
-        ),
-        "The numbers left at the end can underflow too, if multiplied. Add their logarithms.": _log_evidence_0,
-        "A factor whose variables are all observed is in no bucket, and you left it out.": lambda factors, evidence, order: (
-            math.fsum(_rescaled(factors, evidence, order)[0])
-        ),
-        "That is p(e) itself. The task asks for its logarithm.": lambda factors, evidence, order: math.exp(
-            log_evidence.solution(factors, evidence, order)
-        ),
-    },
+    mistakes=[
+        "p(e) underflowed to 0 before you took its logarithm. Rescale as you go.",
+        lambda factors, evidence, order: _log(math.exp(log_evidence.solution(factors, evidence, order))),
+        "The numbers left at the end can underflow too, if multiplied. Add their logarithms.",
+        _log_evidence_0,
+        "A factor whose variables are all observed is in no bucket, and you left it out.",
+        lambda factors, evidence, order: math.fsum(_rescaled(factors, evidence, order)[0]),
+        "That is p(e) itself. The task asks for its logarithm.",
+        lambda factors, evidence, order: math.exp(log_evidence.solution(factors, evidence, order)),
+    ],
 )
 
 
@@ -279,21 +273,21 @@ edge_marginals = task(
         "The messages between i and j already hold the edge's factor, so neither of them belongs here.",
     ],
     giveaways=_INFERENCE,
-    mistakes={
-        "That is the product of the two marginals, but neighbours are not independent.": lambda nodes, edges: (
-            _independent(nodes, edges)
-        ),
-        (
-            "You multiplied the edge's factor by both full beliefs. Each of those has already heard from the other "
-            "end, so something is counted twice."
-        ): lambda nodes, edges: _normalised(
+    mistakes=[
+        "That is the product of the two marginals, but neighbours are not independent.",
+        lambda nodes, edges: _independent(nodes, edges),
+        "You multiplied the edge's factor by both full beliefs. Each of those has already heard from the other "
+        "end, so something is counted twice.",
+        lambda nodes, edges: _normalised(
             {edge: edges[edge] * table for edge, table in _independent(nodes, edges).items()}
         ),
-        "The proportions are right, but each table must be divided by its total.": _edge_marginals_0,
-        "You used only the factors of the edge and its ends. The rest of the tree has a say.": lambda nodes, edges: (
-            _normalised({(i, j): table * np.outer(nodes[i], nodes[j]) for (i, j), table in edges.items()})
+        "The proportions are right, but each table must be divided by its total.",
+        _edge_marginals_0,
+        "You used only the factors of the edge and its ends. The rest of the tree has a say.",
+        lambda nodes, edges: _normalised(
+            {(i, j): table * np.outer(nodes[i], nodes[j]) for (i, j), table in edges.items()}
         ),
-    },
+    ],
 )
 
 
@@ -365,19 +359,21 @@ best_diagnosis = task(
     ],
     giveaways=_INFERENCE,
     accept=_as_good,
-    mistakes={
-        (
-            "That is part of the best state of all the variables. A diagnosis should get credit for every way in "
-            "which it can happen, not only the best one."
-        ): lambda factors, summed, chosen: _trace_back(
+    mistakes=[
+        "That is part of the best state of all the variables. A diagnosis should get credit for every way in "
+        "which it can happen, not only the best one.",
+        lambda factors, summed, chosen: _trace_back(
             _eliminate(_as_factors(factors), summed, Factor.max_out)[0], chosen
         ),
-        "You took each variable's best marginal. The states must be best together.": _best_diagnosis_0,
-        "You summed out the chosen variables too. Their buckets need a maximum.": lambda factors, summed, chosen: (
-            _trace_back(_eliminate(_as_factors(factors), summed)[0], chosen, Factor.sum_out)
+        "You took each variable's best marginal. The states must be best together.",
+        _best_diagnosis_0,
+        "You summed out the chosen variables too. Their buckets need a maximum.",
+        lambda factors, summed, chosen: _trace_back(
+            _eliminate(_as_factors(factors), summed)[0], chosen, Factor.sum_out
         ),
-        "You fixed each state on the way forward, before the later variables were known.": _best_diagnosis_1,
-    },
+        "You fixed each state on the way forward, before the later variables were known.",
+        _best_diagnosis_1,
+    ],
 )
 
 
@@ -419,16 +415,15 @@ runner_up = task(
         "A factor of ones with a single zero forbids a state. Run max-product once for each variable.",
     ],
     giveaways=_INFERENCE,
-    mistakes={
-        "That is the weight of the best state. The task asks for the next one.": lambda factors, order: float(
-            next(_max_marginals(factors, order)).max()
-        ),
-        "You changed one variable and held the others still. The runner-up may differ in many.": _runner_up_0,
-        (
-            "You took the second entry of the last bucket. The runner-up may agree with the winner on that variable, "
-            "and have been dropped by an earlier maximum."
-        ): lambda factors, order: float(
+    mistakes=[
+        "That is the weight of the best state. The task asks for the next one.",
+        lambda factors, order: float(next(_max_marginals(factors, order)).max()),
+        "You changed one variable and held the others still. The runner-up may differ in many.",
+        _runner_up_0,
+        "You took the second entry of the last bucket. The runner-up may agree with the winner on that variable, "
+        "and have been dropped by an earlier maximum.",
+        lambda factors, order: float(
             np.sort(_multiply(_eliminate(_as_factors(factors), order[:-1], Factor.max_out)[0]).values)[-2]
         ),
-    },
+    ],
 )

@@ -29,20 +29,16 @@ rejection_budget = task(
         "Of N draws, about N p(e) are kept. Only those enter the standard error.",
         "Set √(θ (1 − θ) / kept) equal to r θ, square both sides, and solve for N.",
     ],
-    mistakes={
-        "That is how many draws must be kept. How many must be made, to keep so many?": lambda theta, r, p_evidence: (
-            (1 - theta) / (theta * r**2)
-        ),
-        "That makes the standard error equal to r. It should be the share r of θ.": lambda theta, r, p_evidence: (
-            theta * (1 - theta) / (r**2 * p_evidence)
-        ),
-        "You multiplied by p(e). Should rarer evidence need fewer draws, or more?": lambda theta, r, p_evidence: (
-            (1 - theta) / (theta * r**2) * p_evidence
-        ),
-        "That puts two standard errors within r θ. The task asks for one.": lambda theta, r, p_evidence: (
-            4 * (1 - theta) / (theta * r**2 * p_evidence)
-        ),
-    },
+    mistakes=[
+        "That is how many draws must be kept. How many must be made, to keep so many?",
+        lambda theta, r, p_evidence: (1 - theta) / (theta * r**2),
+        "That makes the standard error equal to r. It should be the share r of θ.",
+        lambda theta, r, p_evidence: theta * (1 - theta) / (r**2 * p_evidence),
+        "You multiplied by p(e). Should rarer evidence need fewer draws, or more?",
+        lambda theta, r, p_evidence: (1 - theta) / (theta * r**2) * p_evidence,
+        "That puts two standard errors within r θ. The task asks for one.",
+        lambda theta, r, p_evidence: 4 * (1 - theta) / (theta * r**2 * p_evidence),
+    ],
 )
 
 
@@ -67,19 +63,17 @@ weighted_summary = task(
         "The mean weight does change with that factor, so put its logarithm back at the end.",
     ],
     giveaways=["pgmcourse.networks.ImportanceSamples"],
-    mistakes={
-        (
-            "The formulas are right, but exp underflows or overflows on these logarithms. "
-            "Which results would survive a rescaling of all the weights?"
-        ): lambda log_w, f: _summary(np.exp(log_w), f),
-        "The third number is for your rescaled weights. Undo the rescaling there.": lambda log_w, f: _summary(
-            np.exp(log_w - log_w.max()), f
-        ),
-        "The third number is the log of the total weight. p(e) is estimated by the mean.": _weighted_summary_0,
-        "You dropped the draws of weight 0. They still count in the mean weight.": lambda log_w, f: (
-            weighted_summary.solution(log_w[log_w > -np.inf], f[log_w > -np.inf])
-        ),
-    },
+    mistakes=[
+        "The formulas are right, but exp underflows or overflows on these logarithms. "
+        "Which results would survive a rescaling of all the weights?",
+        lambda log_w, f: _summary(np.exp(log_w), f),
+        "The third number is for your rescaled weights. Undo the rescaling there.",
+        lambda log_w, f: _summary(np.exp(log_w - log_w.max()), f),
+        "The third number is the log of the total weight. p(e) is estimated by the mean.",
+        _weighted_summary_0,
+        "You dropped the draws of weight 0. They still count in the mean weight.",
+        lambda log_w, f: weighted_summary.solution(log_w[log_w > -np.inf], f[log_w > -np.inf]),
+    ],
 )
 
 
@@ -132,18 +126,20 @@ proposal_weight = task(
         "The entry for variable i is table[index], with a tuple of the parents' states, then its own.",
     ],
     atol=1e-15,
-    mistakes={
-        "That is the plain likelihood weight. A state that a proposal makes too common must count for less.": lambda parents, tables, x, observed, proposals: (
-            _product(parents, tables, x, observed)
-        ),
-        "The correction is upside down: a state that the proposal favours gains weight.": _proposal_weight_0,
-        "You divided the joint by the proposals alone. A variable drawn from its own table is part of q too.": lambda parents, tables, x, observed, proposals: (
+    mistakes=[
+        "That is the plain likelihood weight. A state that a proposal makes too common must count for less.",
+        lambda parents, tables, x, observed, proposals: _product(parents, tables, x, observed),
+        "The correction is upside down: a state that the proposal favours gains weight.",
+        _proposal_weight_0,
+        "You divided the joint by the proposals alone. A variable drawn from its own table is part of q too.",
+        lambda parents, tables, x, observed, proposals: (
             _product(parents, tables, x, tables) / _product(parents, proposals, x, proposals)
         ),
-        "You divided by the proposal's entry, but left out the network's own. It no longer cancels.": lambda parents, tables, x, observed, proposals: (
+        "You divided by the proposal's entry, but left out the network's own. It no longer cancels.",
+        lambda parents, tables, x, observed, proposals: (
             _product(parents, tables, x, observed) / _product(parents, proposals, x, proposals)
         ),
-    },
+    ],
 )
 
 
@@ -199,17 +195,17 @@ block_conditional = task(
         "For each joint state, write it into a copy of x, and look up one entry of each factor.",
     ],
     giveaways=["pgmcourse.networks.Network.posterior", "pgmcourse.networks.enumerate_joint"],
-    mistakes={
-        "Those are the products of the factors. A distribution must sum to 1.": lambda factors, x, block: (
-            _scores(factors, x, block)
-        ),
-        "Each row sums to 1. The block is drawn as one, so the whole table should.": _block_conditional_0,
-        "You used only the factors that hold the whole block. One that holds a part of it does not cancel.": _block_conditional_1,
-        (
-            "You multiplied the variables' separate conditionals, each given the old states of the rest of the "
-            "block. Tied variables would stay stuck. Score each joint state."
-        ): _block_conditional_2,
-    },
+    mistakes=[
+        "Those are the products of the factors. A distribution must sum to 1.",
+        lambda factors, x, block: _scores(factors, x, block),
+        "Each row sums to 1. The block is drawn as one, so the whole table should.",
+        _block_conditional_0,
+        "You used only the factors that hold the whole block. One that holds a part of it does not cancel.",
+        _block_conditional_1,
+        "You multiplied the variables' separate conditionals, each given the old states of the rest of the "
+        "block. Tied variables would stay stuck. Score each joint state.",
+        _block_conditional_2,
+    ],
 )
 
 
@@ -247,20 +243,16 @@ ising_sweep = task(
         "The new mean is qᵢ(+1) − qᵢ(−1). Write it in terms of b, and store it before you go on to i + 1.",
     ],
     giveaways=["pgmcourse.networks.mean_field", "pgmcourse.networks.mean_field_steps"],
-    mistakes={
-        "You updated every variable from the old means. That can lower the bound: use each new mean at once.": lambda edges, h, m: (
-            np.tanh(h + _couplings(edges, len(h)) @ m)
-        ),
-        "Each edge acts on its first variable only. It is listed once, but pulls on both ends.": lambda edges, h, m: (
-            _in_turn(_couplings(edges, len(h), both_ways=False), h, m)
-        ),
-        "You stored qᵢ(+1), which lies between 0 and 1. The mean also counts the state −1.": lambda edges, h, m: (
-            _in_turn(_couplings(edges, len(h)), h, m, lambda field: expit(2 * field))
-        ),
-        "The pull is half as strong as it should be, as if the states were 0 and 1. What is the score of −1?": lambda edges, h, m: (
-            _in_turn(_couplings(edges, len(h)), h, m, lambda field: 2 * expit(field) - 1)
-        ),
-    },
+    mistakes=[
+        "You updated every variable from the old means. That can lower the bound: use each new mean at once.",
+        lambda edges, h, m: np.tanh(h + _couplings(edges, len(h)) @ m),
+        "Each edge acts on its first variable only. It is listed once, but pulls on both ends.",
+        lambda edges, h, m: _in_turn(_couplings(edges, len(h), both_ways=False), h, m),
+        "You stored qᵢ(+1), which lies between 0 and 1. The mean also counts the state −1.",
+        lambda edges, h, m: _in_turn(_couplings(edges, len(h)), h, m, lambda field: expit(2 * field)),
+        "The pull is half as strong as it should be, as if the states were 0 and 1. What is the score of −1?",
+        lambda edges, h, m: _in_turn(_couplings(edges, len(h)), h, m, lambda field: 2 * expit(field) - 1),
+    ],
 )
 
 
@@ -296,16 +288,14 @@ balanced_chain = task(
         "leave the smaller one alone and cut the larger down to it.",
         "Fill in the moves to other states first. Whatever a row then lacks is the chance of staying.",
     ],
-    mistakes={
-        "You compared the scores alone. That works only if each move is proposed as often as its reverse.": lambda scores, proposal: (
-            _staying_if_refused(proposal * np.minimum(1, scores / scores[:, None]))
-        ),
-        "Some rows sum to less than 1. Where is the chain after a refused move?": lambda scores, proposal: (
-            _accepted(scores, proposal)
-        ),
-        "You rescaled each row, as if the chain tried again until a move was accepted. That upsets the balance.": _balanced_chain_0,
-        "This chain favours the states with low scores. Is your ratio upside down?": lambda scores, proposal: (
-            balanced_chain.solution(1 / scores, proposal)
-        ),
-    },
+    mistakes=[
+        "You compared the scores alone. That works only if each move is proposed as often as its reverse.",
+        lambda scores, proposal: _staying_if_refused(proposal * np.minimum(1, scores / scores[:, None])),
+        "Some rows sum to less than 1. Where is the chain after a refused move?",
+        lambda scores, proposal: _accepted(scores, proposal),
+        "You rescaled each row, as if the chain tried again until a move was accepted. That upsets the balance.",
+        _balanced_chain_0,
+        "This chain favours the states with low scores. Is your ratio upside down?",
+        lambda scores, proposal: balanced_chain.solution(1 / scores, proposal),
+    ],
 )

@@ -41,20 +41,16 @@ count_matrix = task(
         "pgmcourse.text.count_words",
         "sklearn.feature_extraction.text.CountVectorizer",
     ],
-    mistakes={
-        "A repeated word counted once. Setting an entry to 1 does that, as does += with a list of columns.": lambda documents, vocabulary: (
-            np.minimum(_counts(documents, vocabulary), 1)
-        ),
-        "Your columns are in alphabetical order. Keep the order in which the vocabulary came.": lambda documents, vocabulary: (
-            _counts(documents, sorted(vocabulary))
-        ),
-        "You have a row for each word. In this course, each document is a row.": lambda documents, vocabulary: (
-            _counts(documents, vocabulary).T
-        ),
-        "You counted pieces of words: 'window' is not a use of 'win'. Compare whole tokens.": lambda documents, vocabulary: (
-            _counts([" ".join(document) for document in documents], vocabulary)
-        ),
-    },
+    mistakes=[
+        "A repeated word counted once. Setting an entry to 1 does that, as does += with a list of columns.",
+        lambda documents, vocabulary: np.minimum(_counts(documents, vocabulary), 1),
+        "Your columns are in alphabetical order. Keep the order in which the vocabulary came.",
+        lambda documents, vocabulary: _counts(documents, sorted(vocabulary)),
+        "You have a row for each word. In this course, each document is a row.",
+        lambda documents, vocabulary: _counts(documents, vocabulary).T,
+        "You counted pieces of words: 'window' is not a use of 'win'. Compare whole tokens.",
+        lambda documents, vocabulary: _counts([" ".join(document) for document in documents], vocabulary),
+    ],
 )
 
 
@@ -104,17 +100,18 @@ tfidf_similarity = task(
         "sklearn.feature_extraction.text.TfidfTransformer",
         "sklearn.feature_extraction.text.TfidfVectorizer",
     ],
-    mistakes={
-        "Your M_w counts every use of the word. It should count the documents that hold it.": _tfidf_similarity_0,
-        "The query helped to set your idf. Only the stored documents count in N and M_w.": _tfidf_similarity_1,
-        "The query kept its raw counts. It needs the same weights as the documents.": lambda counts, query: (
-            _unit(counts * _idf(counts)) @ _unit(query)
-        ),
-        "You scaled the documents to length 1, but not the query.": lambda counts, query: (
-            _unit(counts * _idf(counts)) @ (query * _idf(counts))
-        ),
-        "A row with no words has length 0, and you divided by it. Its similarity is 0.": _tfidf_similarity_2,
-    },
+    mistakes=[
+        "Your M_w counts every use of the word. It should count the documents that hold it.",
+        _tfidf_similarity_0,
+        "The query helped to set your idf. Only the stored documents count in N and M_w.",
+        _tfidf_similarity_1,
+        "The query kept its raw counts. It needs the same weights as the documents.",
+        lambda counts, query: _unit(counts * _idf(counts)) @ _unit(query),
+        "You scaled the documents to length 1, but not the query.",
+        lambda counts, query: _unit(counts * _idf(counts)) @ (query * _idf(counts)),
+        "A row with no words has length 0, and you divided by it. Its similarity is 0.",
+        _tfidf_similarity_2,
+    ],
 )
 
 
@@ -169,23 +166,21 @@ bernoulli_log_odds = task(
         "Add log θ where b is 1 and log(1 − θ) where b is 0, for each class. Then subtract ham from spam.",
     ],
     giveaways=_FILTERS,
-    mistakes={
-        "Only the words that are present gave evidence. A word known to be absent does too.": lambda B, y, b, alpha: (
-            _coin_odds(_coins(B, y, alpha), y, np.where(b == 1, 1, -1))
-        ),
-        "In the new message, you took an unknown word for an absent one. Sum over both of its values instead.": lambda B, y, b, alpha: (
-            _coin_odds(_coins(B, y, alpha), y, np.maximum(b, 0))
-        ),
-        (
-            "You divided by the size of the class, which takes an unknown training entry for an absent word. "
-            "In how many rows was this word seen to be present or absent?"
-        ): lambda B, y, b, alpha: _coin_odds(_coins(np.maximum(B, 0), y, alpha), y, b),
-        "You added alpha to the total once. A word can be present or absent: how many pseudo-counts is that?": _bernoulli_log_odds_0,
-        "That is the evidence of the words alone. The classes are not equally common.": lambda B, y, b, alpha: (
-            _coin_odds(_coins(B, y, alpha), np.array([0, 1]), b)
-        ),
-        "With many words, your products underflow to 0. Add logarithms instead.": _bernoulli_log_odds_1,
-    },
+    mistakes=[
+        "Only the words that are present gave evidence. A word known to be absent does too.",
+        lambda B, y, b, alpha: _coin_odds(_coins(B, y, alpha), y, np.where(b == 1, 1, -1)),
+        "In the new message, you took an unknown word for an absent one. Sum over both of its values instead.",
+        lambda B, y, b, alpha: _coin_odds(_coins(B, y, alpha), y, np.maximum(b, 0)),
+        "You divided by the size of the class, which takes an unknown training entry for an absent word. "
+        "In how many rows was this word seen to be present or absent?",
+        lambda B, y, b, alpha: _coin_odds(_coins(np.maximum(B, 0), y, alpha), y, b),
+        "You added alpha to the total once. A word can be present or absent: how many pseudo-counts is that?",
+        _bernoulli_log_odds_0,
+        "That is the evidence of the words alone. The classes are not equally common.",
+        lambda B, y, b, alpha: _coin_odds(_coins(B, y, alpha), np.array([0, 1]), b),
+        "With many words, your products underflow to 0. Add logarithms instead.",
+        _bernoulli_log_odds_1,
+    ],
 )
 
 
@@ -213,20 +208,22 @@ cheapest_threshold = task(
         "The filter's s is the old prior's log odds plus the words' evidence. Today's log odds have the same "
         "evidence and another prior. Write them in terms of s, and solve for s.",
     ],
-    mistakes={
-        "That is right only while the share of spam is unchanged. Which prior is inside s?": lambda cost_lost, cost_missed, share_trained, share_now: (
-            np.log(cost_lost / cost_missed)
-        ),
-        "The costs are swapped. If losing ham is dear, should flagging be easier or harder?": lambda cost_lost, cost_missed, share_trained, share_now: (
+    mistakes=[
+        "That is right only while the share of spam is unchanged. Which prior is inside s?",
+        lambda cost_lost, cost_missed, share_trained, share_now: np.log(cost_lost / cost_missed),
+        "The costs are swapped. If losing ham is dear, should flagging be easier or harder?",
+        lambda cost_lost, cost_missed, share_trained, share_now: (
             np.log(cost_missed / cost_lost) + _logit(share_trained) - _logit(share_now)
         ),
-        "Your correction goes the wrong way. When spam grows commoner, less evidence should be enough to flag.": lambda cost_lost, cost_missed, share_trained, share_now: (
+        "Your correction goes the wrong way. When spam grows commoner, less evidence should be enough to flag.",
+        lambda cost_lost, cost_missed, share_trained, share_now: (
             np.log(cost_lost / cost_missed) - _logit(share_trained) + _logit(share_now)
         ),
-        "You corrected by the ratio of the shares of spam. The share of ham has changed too: compare odds.": lambda cost_lost, cost_missed, share_trained, share_now: (
-            np.log(cost_lost / cost_missed * share_trained / share_now)
+        "You corrected by the ratio of the shares of spam. The share of ham has changed too: compare odds.",
+        lambda cost_lost, cost_missed, share_trained, share_now: np.log(
+            cost_lost / cost_missed * share_trained / share_now
         ),
-    },
+    ],
 )
 
 
@@ -267,19 +264,22 @@ left_out_log_odds = task(
         "From the reduced counts, smooth and normalise as usual, and score x with the result.",
     ],
     giveaways=_FILTERS,
-    mistakes={
-        "That is the score from the full model, which has already seen this message.": lambda totals, sizes, x, c, alpha: (
-            _count_odds(totals, sizes, x, alpha)
+    mistakes=[
+        "That is the score from the full model, which has already seen this message.",
+        lambda totals, sizes, x, c, alpha: _count_odds(totals, sizes, x, alpha),
+        "The message's words are gone, but it still counts in the prior.",
+        lambda totals, sizes, x, c, alpha: _count_odds(
+            totals - np.outer(np.arange(2) == c, x), sizes, x, alpha
         ),
-        "The message's words are gone, but it still counts in the prior.": lambda totals, sizes, x, c, alpha: (
-            _count_odds(totals - np.outer(np.arange(2) == c, x), sizes, x, alpha)
-        ),
-        "You reduced the words' counts but divided by the old total, so one class's θ no longer sums to 1.": _left_out_log_odds_0,
-        "You added alpha to a class's total once. Each of the V words brings its own.": _left_out_log_odds_1,
-        "Those are the log odds of the message's own class. Return those of spam against ham, whatever c is.": lambda totals, sizes, x, c, alpha: (
+        "You reduced the words' counts but divided by the old total, so one class's θ no longer sums to 1.",
+        _left_out_log_odds_0,
+        "You added alpha to a class's total once. Each of the V words brings its own.",
+        _left_out_log_odds_1,
+        "Those are the log odds of the message's own class. Return those of spam against ham, whatever c is.",
+        lambda totals, sizes, x, c, alpha: (
             (2 * c - 1) * left_out_log_odds.solution(totals, sizes, x, c, alpha)
         ),
-    },
+    ],
 )
 
 
@@ -338,18 +338,16 @@ fewest_edits = task(
         "No k edits lower the sum more than the k that each lower it most. Sort, and stop in time.",
     ],
     accept=_is_as_short_and_works,
-    mistakes={
-        "You only delete words. Adding a word that is typical of ham is an edit too.": lambda theta, b, share: (
-            _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * b)
+    mistakes=[
+        "You only delete words. Adding a word that is typical of ham is an edit too.",
+        lambda theta, b, share: _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * b),
+        "You only add words. Deleting a word that is typical of spam is an edit too.",
+        lambda theta, b, share: _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * (1 - b)),
+        "You valued an edit by log(θ₁ / θ₀) alone. In the Bernoulli model an absent word has a term too.",
+        lambda theta, b, share: _greedy_edits(
+            _presence_odds(theta, b, share), (1 - 2 * b) * np.log(theta[1] / theta[0])
         ),
-        "You only add words. Deleting a word that is typical of spam is an edit too.": lambda theta, b, share: (
-            _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * (1 - b))
-        ),
-        "You valued an edit by log(θ₁ / θ₀) alone. In the Bernoulli model an absent word has a term too.": lambda theta, b, share: (
-            _greedy_edits(_presence_odds(theta, b, share), (1 - 2 * b) * np.log(theta[1] / theta[0]))
-        ),
-        "Your starting score leaves out the prior, which is part of the filter's log odds.": lambda theta, b, share: (
-            _greedy_edits(_presence_odds(theta, b, 0.5), _changes(theta, b))
-        ),
-    },
+        "Your starting score leaves out the prior, which is part of the filter's log odds.",
+        lambda theta, b, share: _greedy_edits(_presence_odds(theta, b, 0.5), _changes(theta, b)),
+    ],
 )

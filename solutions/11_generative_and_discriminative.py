@@ -37,18 +37,16 @@ log_probabilities = task(
         "scipy.special.logsumexp",
         "sklearn.utils.extmath.softmax",
     ],
-    mistakes={
-        "The exponential of a large score overflows. Which change to a row leaves its probabilities as they are?": lambda scores: (
-            scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
-        ),
-        "You shifted every row by the same number, so a row far below the rest underflows. Each needs its own.": _log_probabilities_0,
-        "A tiny probability rounded to 0 before you took its logarithm. Do the division as a subtraction of logs.": lambda scores: (
-            np.log(softmax(scores, axis=1))
-        ),
-        "You normalised each column. Z(x) sums over the classes of one example.": lambda scores: log_softmax(
-            scores, axis=0
-        ),
-    },
+    mistakes=[
+        "The exponential of a large score overflows. Which change to a row leaves its probabilities as they are?",
+        lambda scores: scores - np.log(np.exp(scores).sum(axis=1, keepdims=True)),
+        "You shifted every row by the same number, so a row far below the rest underflows. Each needs its own.",
+        _log_probabilities_0,
+        "A tiny probability rounded to 0 before you took its logarithm. Do the division as a subtraction of logs.",
+        lambda scores: np.log(softmax(scores, axis=1)),
+        "You normalised each column. Z(x) sums over the classes of one example.",
+        lambda scores: log_softmax(scores, axis=0),
+    ],
 )
 
 
@@ -71,21 +69,25 @@ poisson_weights = task(
         "log p(x_i | c) = x_i log m_ci − m_ci − log x_i!. Which term is the same in both classes?",
         "What multiplies x_i is its weight. Everything that is left, with no x in it, is the intercept.",
     ],
-    mistakes={
-        "Your intercept holds only the prior. A row of zeros is evidence too: how likely is it in each class?": lambda prior, means: (
+    mistakes=[
+        "Your intercept holds only the prior. A row of zeros is evidence too: how likely is it in each class?",
+        lambda prior, means: (
             np.log(means[1] / means[0]),
             np.log(prior[1] / prior[0]),
         ),
-        "Your intercept leaves out the prior, as if the classes were equally common.": lambda prior, means: (
+        "Your intercept leaves out the prior, as if the classes were equally common.",
+        lambda prior, means: (
             np.log(means[1] / means[0]),
             -np.sum(means[1] - means[0]),
         ),
-        "The means enter your intercept with the wrong sign. Silence favours the class that expects fewer words.": lambda prior, means: (
+        "The means enter your intercept with the wrong sign. Silence favours the class that expects fewer words.",
+        lambda prior, means: (
             np.log(means[1] / means[0]),
             np.log(prior[1] / prior[0]) + np.sum(means[1] - means[0]),
         ),
-        "Those are the log odds of class 0. A positive score should favour class 1.": _poisson_weights_0,
-    },
+        "Those are the log odds of class 0. A positive score should favour class 1.",
+        _poisson_weights_0,
+    ],
 )
 
 
@@ -108,20 +110,16 @@ moved_intercepts = task(
         "Multiplying exp(a_c) by a number adds the logarithm of that number to the score.",
     ],
     accept=_same_but_for_a_constant,
-    mistakes={
-        "You put the new prior in, but the old one is still there, hidden in b.": lambda b, old, new: (
-            b + np.log(new)
-        ),
-        "You moved the wrong way. A class that has become rarer should lose score.": lambda b, old, new: (
-            b - np.log(new / old)
-        ),
-        "You scaled the intercepts. The priors scale the probabilities, and b is a logarithm.": lambda b, old, new: (
-            b * new / old
-        ),
-        "You threw b away. It holds more than the prior: look at naive Bayes's intercept.": lambda b, old, new: (
-            np.log(new)
-        ),
-    },
+    mistakes=[
+        "You put the new prior in, but the old one is still there, hidden in b.",
+        lambda b, old, new: b + np.log(new),
+        "You moved the wrong way. A class that has become rarer should lose score.",
+        lambda b, old, new: b - np.log(new / old),
+        "You scaled the intercepts. The priors scale the probabilities, and b is a logarithm.",
+        lambda b, old, new: b * new / old,
+        "You threw b away. It holds more than the prior: look at naive Bayes's intercept.",
+        lambda b, old, new: np.log(new),
+    ],
 )
 
 
@@ -154,24 +152,21 @@ shortlist_gradient = task(
         "Each of the two is a log Z, and the lecture found the gradient of a log Z: a mean of the features.",
         "In place of 1[y = c], use the probability of c given both x and that the label is on the shortlist.",
     ],
-    mistakes={
-        "You counted each class of a shortlist as observed in full. Only one is the label.": lambda W, X, allowed, l2: (
-            (allowed - softmax(X @ W.T, axis=1)).T @ X - l2 * W
-        ),
-        (
-            "You shared the label equally among its shortlist. That is the gradient of a mean of logarithms, "
-            "but ℓ has the logarithm of a sum. Which of the allowed classes does the model itself favour?"
-        ): lambda W, X, allowed, l2: (
+    mistakes=[
+        "You counted each class of a shortlist as observed in full. Only one is the label.",
+        lambda W, X, allowed, l2: (allowed - softmax(X @ W.T, axis=1)).T @ X - l2 * W,
+        "You shared the label equally among its shortlist. That is the gradient of a mean of logarithms, "
+        "but ℓ has the logarithm of a sum. Which of the allowed classes does the model itself favour?",
+        lambda W, X, allowed, l2: (
             (allowed / allowed.sum(axis=1, keepdims=True) - softmax(X @ W.T, axis=1)).T @ X - l2 * W
         ),
-        "You kept the allowed classes' probabilities, but they no longer sum to 1. What is the slope of log u?": _shortlist_gradient_0,
-        "That is the gradient of ℓ alone. The penalty has a gradient too.": lambda W, X, allowed, l2: (
-            shortlist_gradient.solution(W, X, allowed, 0)
-        ),
-        "Your penalty pulls twice too hard. The objective has λ / 2, not λ.": lambda W, X, allowed, l2: (
-            shortlist_gradient.solution(W, X, allowed, 2 * l2)
-        ),
-    },
+        "You kept the allowed classes' probabilities, but they no longer sum to 1. What is the slope of log u?",
+        _shortlist_gradient_0,
+        "That is the gradient of ℓ alone. The penalty has a gradient too.",
+        lambda W, X, allowed, l2: shortlist_gradient.solution(W, X, allowed, 0),
+        "Your penalty pulls twice too hard. The objective has λ / 2, not λ.",
+        lambda W, X, allowed, l2: shortlist_gradient.solution(W, X, allowed, 2 * l2),
+    ],
 )
 
 
@@ -219,14 +214,16 @@ newton_step = task(
         "Differentiate Σ (yₙ − pₙ) xₙ once more. The derivative of σ(a) is σ(a) (1 − σ(a)).",
         "Each example adds −pₙ (1 − pₙ) xₙ xₙᵀ to H. The penalty adds −λ to the weights' diagonal entries.",
     ],
-    mistakes={
-        "You stepped downhill. On a concave hill the diagonal of H is negative: check its sign.": lambda theta, X, y, l2: (
-            2 * theta - newton_step.solution(theta, X, y, l2)
-        ),
-        "You penalised the intercept as well. The last entry of theta is free.": _newton_step_0,
-        "The penalty is missing from your Hessian. It bends the hill as well as tilting it.": _newton_step_1,
-        "The penalty is in your Hessian, but missing from your gradient.": _newton_step_2,
-    },
+    mistakes=[
+        "You stepped downhill. On a concave hill the diagonal of H is negative: check its sign.",
+        lambda theta, X, y, l2: 2 * theta - newton_step.solution(theta, X, y, l2),
+        "You penalised the intercept as well. The last entry of theta is free.",
+        _newton_step_0,
+        "The penalty is missing from your Hessian. It bends the hill as well as tilting it.",
+        _newton_step_1,
+        "The penalty is in your Hessian, but missing from your gradient.",
+        _newton_step_2,
+    ],
 )
 
 
@@ -260,21 +257,16 @@ updated_weights = task(
         "sklearn.linear_model.Ridge",
         "sklearn.linear_model.ridge_regression",
     ],
-    mistakes={
-        "Your prior pulls the weights towards 0. With no data, the answer should be m.": lambda X, y, noise, m, tau2: (
-            updated_weights.solution(X, y, noise, 0 * m, tau2)
-        ),
-        "The prior's pull is (m − w) / τ². You divided w by τ², but not m.": lambda X, y, noise, m, tau2: (
-            updated_weights.solution(X, y, noise, tau2 * m, tau2)
-        ),
-        "You gave the noisiest rows the most say. Where does a Gaussian's variance go?": lambda X, y, noise, m, tau2: (
-            updated_weights.solution(X, y, 1 / noise, m, tau2)
-        ),
-        "You used τ² as the penalty. A wider prior should pull less, not more.": lambda X, y, noise, m, tau2: (
-            updated_weights.solution(X, y, noise, m, 1 / tau2)
-        ),
-        "You divided each squared residual by the square of `noise`, which is a variance already.": lambda X, y, noise, m, tau2: (
-            updated_weights.solution(X, y, noise**2, m, tau2)
-        ),
-    },
+    mistakes=[
+        "Your prior pulls the weights towards 0. With no data, the answer should be m.",
+        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, noise, 0 * m, tau2),
+        "The prior's pull is (m − w) / τ². You divided w by τ², but not m.",
+        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, noise, tau2 * m, tau2),
+        "You gave the noisiest rows the most say. Where does a Gaussian's variance go?",
+        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, 1 / noise, m, tau2),
+        "You used τ² as the penalty. A wider prior should pull less, not more.",
+        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, noise, m, 1 / tau2),
+        "You divided each squared residual by the square of `noise`, which is a variance already.",
+        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, noise**2, m, tau2),
+    ],
 )

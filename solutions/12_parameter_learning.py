@@ -93,13 +93,18 @@ two_tables = task(
         "Each entry's pseudo-count is the strength over the number of entries in the whole table.",
     ],
     giveaways=_TABLE_FITTERS,
-    mistakes={
-        "An unseen row came out as 0 / 0. Which row does the statement ask for in its place?": _two_tables_0,
-        "An unseen row is all zeros, so it does not sum to 1. Make it uniform.": _two_tables_1,
-        "Every entry got the whole strength. It is to be shared among the entries of the table.": _two_tables_2,
-        "Every row got the whole strength. The rows must share it too.": _two_tables_3,
-        "No count got past 1. With arrays as indices, `counts[...] += 1` adds only once to a repeated entry.": _two_tables_4,
-    },
+    mistakes=[
+        "An unseen row came out as 0 / 0. Which row does the statement ask for in its place?",
+        _two_tables_0,
+        "An unseen row is all zeros, so it does not sum to 1. Make it uniform.",
+        _two_tables_1,
+        "Every entry got the whole strength. It is to be shared among the entries of the table.",
+        _two_tables_2,
+        "Every row got the whole strength. The rows must share it too.",
+        _two_tables_3,
+        "No count got past 1. With arrays as indices, `counts[...] += 1` adds only once to a repeated entry.",
+        _two_tables_4,
+    ],
 )
 
 
@@ -139,24 +144,23 @@ shared_table = task(
         "For an entry's Beta, a is its count plus its pseudo-count, and a + b is its row's total of both.",
     ],
     giveaways=_TABLE_FITTERS,
-    mistakes={
-        "You added the prior once for each link. How many tables are there to have a prior?": lambda data, links, alpha: (
-            _mean_and_spread((_link_counts(data, links, alpha) + alpha).sum(axis=0))
-        ),
-        "You averaged the links' counts. Each link is further evidence about the same table.": lambda data, links, alpha: (
-            _mean_and_spread(_link_counts(data, links, alpha).mean(axis=0) + alpha)
-        ),
-        (
-            "No link counted a pair more than once. With arrays as indices, `counts[...] += 1` adds only once to a "
-            "repeated entry."
-        ): lambda data, links, alpha: _mean_and_spread(
+    mistakes=[
+        "You added the prior once for each link. How many tables are there to have a prior?",
+        lambda data, links, alpha: _mean_and_spread((_link_counts(data, links, alpha) + alpha).sum(axis=0)),
+        "You averaged the links' counts. Each link is further evidence about the same table.",
+        lambda data, links, alpha: _mean_and_spread(_link_counts(data, links, alpha).mean(axis=0) + alpha),
+        "No link counted a pair more than once. With arrays as indices, `counts[...] += 1` adds only once to a "
+        "repeated entry.",
+        lambda data, links, alpha: _mean_and_spread(
             _link_counts(data, links, alpha).clip(max=1).sum(axis=0) + alpha
         ),
-        "The means are right, but the second array holds variances, not standard deviations.": _shared_table_0,
-        "The spreads are a little too wide. Look at the last factor of the Beta's variance.": lambda data, links, alpha: (
-            _mean_and_spread(_link_counts(data, links, alpha).sum(axis=0) + alpha, extra=0)
+        "The means are right, but the second array holds variances, not standard deviations.",
+        _shared_table_0,
+        "The spreads are a little too wide. Look at the last factor of the Beta's variance.",
+        lambda data, links, alpha: _mean_and_spread(
+            _link_counts(data, links, alpha).sum(axis=0) + alpha, extra=0
         ),
-    },
+    ],
 )
 
 
@@ -198,19 +202,18 @@ backed_off = task(
         "Let the function call itself on the smaller counts. Give the result that axis back, with length 1, "
         "so that it lines up with the larger table.",
     ],
-    mistakes={
-        "Every row's prior is uniform. It should be centred on the table with one parent fewer.": lambda counts, strength: (
-            _by_row(counts + strength / counts.shape[-1])
-        ),
-        "Your priors are too strong. `strength` is the sum of a row's pseudo-counts, not their mean.": lambda counts, strength: (
-            _back_off(counts, strength * counts.shape[-1])
-        ),
-        "You dropped the first parent first. It is the last parent that is the first to go.": _backed_off_0,
-        "Your table with no parents holds plain frequencies. It has a prior too, a uniform one.": lambda counts, strength: (
-            _back_off(counts, strength, start=1)
-        ),
-        "You went straight to the table with no parents. Drop the parents one at a time.": _backed_off_1,
-    },
+    mistakes=[
+        "Every row's prior is uniform. It should be centred on the table with one parent fewer.",
+        lambda counts, strength: _by_row(counts + strength / counts.shape[-1]),
+        "Your priors are too strong. `strength` is the sum of a row's pseudo-counts, not their mean.",
+        lambda counts, strength: _back_off(counts, strength * counts.shape[-1]),
+        "You dropped the first parent first. It is the last parent that is the first to go.",
+        _backed_off_0,
+        "Your table with no parents holds plain frequencies. It has a prior too, a uniform one.",
+        lambda counts, strength: _back_off(counts, strength, start=1),
+        "You went straight to the table with no parents. Drop the parents one at a time.",
+        _backed_off_1,
+    ],
 )
 
 
@@ -266,21 +269,17 @@ tree_potentials = task(
     ],
     giveaways=[*_POTENTIAL_FITTERS, "pgmcourse.networks.fit_parameters"],
     accept=_same_distribution,
-    mistakes={
-        "Those are the pairs' frequencies. A variable that is on two edges has its own frequencies counted twice.": lambda edges, counts: (
-            [N / N.sum() for N in counts]
-        ),
-        "Those are the counts themselves. Try them on a chain of three: is the middle right?": lambda edges, counts: (
-            [N.astype(float) for N in counts]
-        ),
-        "You divided every edge by the frequencies of both its ends, so no variable's own frequencies are left.": lambda edges, counts: (
-            [N * N.sum() / np.outer(N.sum(axis=1), N.sum(axis=0)) for N in counts]
-        ),
-        (
-            "You made each potential a conditional table, from the first variable of its edge to the second. "
-            "The edges need not point away from one root, and a root needs its own frequencies."
-        ): lambda edges, counts: ([_by_row(N) for N in counts]),
-    },
+    mistakes=[
+        "Those are the pairs' frequencies. A variable that is on two edges has its own frequencies counted twice.",
+        lambda edges, counts: ([N / N.sum() for N in counts]),
+        "Those are the counts themselves. Try them on a chain of three: is the middle right?",
+        lambda edges, counts: ([N.astype(float) for N in counts]),
+        "You divided every edge by the frequencies of both its ends, so no variable's own frequencies are left.",
+        lambda edges, counts: ([N * N.sum() / np.outer(N.sum(axis=1), N.sum(axis=0)) for N in counts]),
+        "You made each potential a conditional table, from the first variable of its edge to the second. "
+        "The edges need not point away from one root, and a root needs its own frequencies.",
+        lambda edges, counts: ([_by_row(N) for N in counts]),
+    ],
 )
 
 
@@ -342,13 +341,18 @@ ising_slopes = task(
         "itertools.product([-1, 1], repeat=D) lists the states over which the model's means are taken.",
     ],
     giveaways=_POTENTIAL_FITTERS,
-    mistakes={
-        "The signs are reversed. If the data agree more than the model, should J rise or fall?": _ising_slopes_0,
-        "Those are the slopes of ℓ. The task asks for those of ℓ / N.": _ising_slopes_1,
-        "You averaged over the edges. Raising J raises the term of every edge at once.": _ising_slopes_2,
-        "Your Z runs over the rows of the data. It must run over every state, seen or not.": _ising_slopes_3,
-        "Your model's states are made of 0 and 1. A spin is −1 or +1.": _ising_slopes_4,
-    },
+    mistakes=[
+        "The signs are reversed. If the data agree more than the model, should J rise or fall?",
+        _ising_slopes_0,
+        "Those are the slopes of ℓ. The task asks for those of ℓ / N.",
+        _ising_slopes_1,
+        "You averaged over the edges. Raising J raises the term of every edge at once.",
+        _ising_slopes_2,
+        "Your Z runs over the rows of the data. It must run over every state, seen or not.",
+        _ising_slopes_3,
+        "Your model's states are made of 0 and 1. A spin is −1 or +1.",
+        _ising_slopes_4,
+    ],
 )
 
 
@@ -391,20 +395,19 @@ potts_pseudo = task(
     giveaways=[*_POTENTIAL_FITTERS, "pgmcourse.networks.pseudo_log_likelihood"],
     rtol=1e-5,
     atol=1e-6,
-    mistakes={
-        "Your picture wraps round, as with np.roll. A pixel on the border has fewer neighbours.": lambda picture, J, h: (
-            _pseudo(picture, J, h, _neighbour_counts(picture, len(h), "wrap"))
+    mistakes=[
+        "Your picture wraps round, as with np.roll. A pixel on the border has fewer neighbours.",
+        lambda picture, J, h: _pseudo(picture, J, h, _neighbour_counts(picture, len(h), "wrap")),
+        "You padded the picture with zeros, but 0 is a colour. Beyond the border there is none.",
+        lambda picture, J, h: _pseudo(
+            picture, J, h, _neighbour_counts(np.pad(picture, 1), len(h))[1:-1, 1:-1]
         ),
-        "You padded the picture with zeros, but 0 is a colour. Beyond the border there is none.": lambda picture, J, h: (
-            _pseudo(picture, J, h, _neighbour_counts(np.pad(picture, 1), len(h))[1:-1, 1:-1])
-        ),
-        (
-            "Each pixel hears only its neighbours to the right and below. The model lists each pair once, "
-            "but a pair's term belongs in the conditionals of both its pixels."
-        ): _potts_pseudo_0,
-        "Each neighbour counts twice. The horse's 2J came from spins of ±1; here a pair scores J or nothing.": lambda picture, J, h: (
-            _pseudo(picture, J, h, 2 * _neighbour_counts(picture, len(h)))
-        ),
-        "Those are means over the pixels. The log pseudo-likelihood is their sum.": _potts_pseudo_1,
-    },
+        "Each pixel hears only its neighbours to the right and below. The model lists each pair once, "
+        "but a pair's term belongs in the conditionals of both its pixels.",
+        _potts_pseudo_0,
+        "Each neighbour counts twice. The horse's 2J came from spins of ±1; here a pair scores J or nothing.",
+        lambda picture, J, h: _pseudo(picture, J, h, 2 * _neighbour_counts(picture, len(h))),
+        "Those are means over the pixels. The log pseudo-likelihood is their sum.",
+        _potts_pseudo_1,
+    ],
 )

@@ -61,17 +61,19 @@ conditional_chi2 = task(
         "Remove a group's empty rows and columns first. If nothing is left, go on to the next group.",
     ],
     giveaways=["pgmcourse.networks.chi_squared", "scipy.stats.chi2_contingency", "scipy.stats.chisquare"],
-    mistakes={
-        "You merged the groups into one table, which tests X ⊥ Y without the condition.": lambda counts: (
-            _pearson(counts.sum(axis=0, keepdims=True))
-        ),
-        "The statistic is right, but states that never occur in a group have added degrees of freedom.": lambda counts: (
+    mistakes=[
+        "You merged the groups into one table, which tests X ⊥ Y without the condition.",
+        lambda counts: _pearson(counts.sum(axis=0, keepdims=True)),
+        "The statistic is right, but states that never occur in a group have added degrees of freedom.",
+        lambda counts: (
             _pearson(counts)[0],
             len(counts) * (counts.shape[1] - 1) * (counts.shape[2] - 1),
         ),
-        "You skip the empty groups, but an empty row or column in a group still adds degrees of freedom.": _conditional_chi2_0,
-        "An empty group has added (0 − 1)(0 − 1) = 1 degree of freedom. It should add none.": _conditional_chi2_1,
-    },
+        "You skip the empty groups, but an empty row or column in a group still adds degrees of freedom.",
+        _conditional_chi2_0,
+        "An empty group has added (0 − 1)(0 − 1) = 1 degree of freedom. It should add none.",
+        _conditional_chi2_1,
+    ],
 )
 
 
@@ -126,18 +128,22 @@ family_bic = task(
         "The likelihood needs only the data. The penalty needs only `sizes` and the number of rows.",
     ],
     giveaways=_LIBRARY_SCORES,
-    mistakes={
-        "You charged for every cell of the table. Each row sums to 1, so how many are free?": lambda data, sizes, child, parents: (
+    mistakes=[
+        "You charged for every cell of the table. Each row sums to 1, so how many are free?",
+        lambda data, sizes, child, parents: (
             _fit(data, child, parents) - _price(data, math.prod(sizes[j] for j in [child, *parents]))
         ),
-        "You charged only for the settings that occur in the data. The table has a row for each.": _family_bic_0,
-        "You divided each count by N, which scores the parents too. What is θ̂ in row u?": lambda data, sizes, child, parents: (
+        "You charged only for the settings that occur in the data. The table has a row for each.",
+        _family_bic_0,
+        "You divided each count by N, which scores the parents too. What is θ̂ in row u?",
+        lambda data, sizes, child, parents: (
             _plogp(data, [*parents, child]) - _price(data, _free(sizes, child, parents))
         ),
-        "Your penalty is twice too large. A width of 1 / √N costs how much in logarithms?": lambda data, sizes, child, parents: (
+        "Your penalty is twice too large. A width of 1 / √N costs how much in logarithms?",
+        lambda data, sizes, child, parents: (
             _fit(data, child, parents) - 2 * _price(data, _free(sizes, child, parents))
         ),
-    },
+    ],
 )
 
 
@@ -196,21 +202,20 @@ legal_moves = task(
         "networkx.ancestors",
         "networkx.descendants",
     ],
-    mistakes={
-        "You allow a reversal that closes a cycle. Is the edge the only route between its ends?": lambda parents, max_parents: (
-            _moves(parents, max_parents, unchecked="reverse")
-        ),
-        "A reversal also gives some node a new parent, and that node may have no room.": lambda parents, max_parents: (
-            _moves(parents, max_parents, unlimited="reverse")
-        ),
-        "You catch the short cycles, but a cycle may run through any number of nodes.": lambda parents, max_parents: (
-            _moves(parents, max_parents, reach=2)
-        ),
-        "You never allow a reversal. Did your search for a route find the very edge being reversed?": lambda parents, max_parents: (
+    mistakes=[
+        "You allow a reversal that closes a cycle. Is the edge the only route between its ends?",
+        lambda parents, max_parents: _moves(parents, max_parents, unchecked="reverse"),
+        "A reversal also gives some node a new parent, and that node may have no room.",
+        lambda parents, max_parents: _moves(parents, max_parents, unlimited="reverse"),
+        "You catch the short cycles, but a cycle may run through any number of nodes.",
+        lambda parents, max_parents: _moves(parents, max_parents, reach=2),
+        "You never allow a reversal. Did your search for a route find the very edge being reversed?",
+        lambda parents, max_parents: (
             {move for move in _moves(parents, max_parents) if move[0] != "reverse"}
         ),
-        "A reversal is named by the edge as it is now, not by the edge that it becomes.": _legal_moves_0,
-    },
+        "A reversal is named by the edge as it is now, not by the edge that it becomes.",
+        _legal_moves_0,
+    ],
 )
 
 
@@ -281,21 +286,17 @@ bic_forest = task(
         "networkx.minimum_spanning_edges",
     ],
     accept=_as_good_a_forest,
-    mistakes={
-        "That is the Chow-Liu tree, which pays nothing for its edges.": lambda data, sizes: _spanning(
-            _weights(data, sizes, price=0)
-        ),
-        "You kept every edge that pays on its own, and some of them close a loop.": lambda data, sizes: (
-            {edge for edge, weight in _weights(data, sizes).items() if weight > 0}
-        ),
-        (
-            "You ranked the pairs by information, and only then looked at the price. Edges differ in price, "
-            "so that is not the order of their worth."
-        ): _bic_forest_0,
-        "You joined all the columns, even by an edge that lowers the score.": lambda data, sizes: _spanning(
-            _weights(data, sizes)
-        ),
-    },
+    mistakes=[
+        "That is the Chow-Liu tree, which pays nothing for its edges.",
+        lambda data, sizes: _spanning(_weights(data, sizes, price=0)),
+        "You kept every edge that pays on its own, and some of them close a loop.",
+        lambda data, sizes: ({edge for edge, weight in _weights(data, sizes).items() if weight > 0}),
+        "You ranked the pairs by information, and only then looked at the price. Edges differ in price, "
+        "so that is not the order of their worth.",
+        _bic_forest_0,
+        "You joined all the columns, even by an edge that lowers the score.",
+        lambda data, sizes: _spanning(_weights(data, sizes)),
+    ],
 )
 
 
@@ -354,18 +355,18 @@ arrow_posterior = task(
         "each of the graph's arrows.",
         "exp(−6000) is 0 to a computer. Subtracting one constant from every total changes no ratio.",
     ],
-    mistakes={
-        "Your matrix is transposed. Entry [a, b] is for the arrow from parent a to child b.": lambda scores: (
-            _arrows(scores).T
-        ),
-        "You let each variable choose its parents alone, so graphs with cycles are counted.": lambda scores: (
-            _arrows(scores, allowed=lambda choice: True)
-        ),
-        "You ruled out a → b → a, but not the longer cycles.": lambda scores: _arrows(
+    mistakes=[
+        "Your matrix is transposed. Entry [a, b] is for the arrow from parent a to child b.",
+        lambda scores: _arrows(scores).T,
+        "You let each variable choose its parents alone, so graphs with cycles are counted.",
+        lambda scores: _arrows(scores, allowed=lambda choice: True),
+        "You ruled out a → b → a, but not the longer cycles.",
+        lambda scores: _arrows(
             scores, lambda choice: not any(i in choice[j] for i, own in enumerate(choice) for j in own)
         ),
-        "Every exp(score) underflowed to 0. Only differences between the scores matter.": _arrow_posterior_0,
-    },
+        "Every exp(score) underflowed to 0. Only differences between the scores matter.",
+        _arrow_posterior_0,
+    ],
 )
 
 
@@ -407,13 +408,12 @@ best_score = task(
         "Let best(S) be the best total for the variables in S, with all parents inside S. Write it through "
         "best(S − {i}), trying each i as the last. There are only 2ᴰ sets, so remember each result.",
     ],
-    mistakes={
-        "You gave each variable its favourite parents, and together they make a cycle.": lambda scores: sum(
-            max(own.values()) for own in scores
-        ),
-        "That is the best DAG for the order 0, 1, 2, ... A parent may have the higher number.": lambda scores: (
-            sum(_best_within(own, frozenset(range(i))) for i, own in enumerate(scores))
-        ),
-        "You took the largest gain first and never went back. That can shut out a better DAG.": _best_score_0,
-    },
+    mistakes=[
+        "You gave each variable its favourite parents, and together they make a cycle.",
+        lambda scores: sum(max(own.values()) for own in scores),
+        "That is the best DAG for the order 0, 1, 2, ... A parent may have the higher number.",
+        lambda scores: sum(_best_within(own, frozenset(range(i))) for i, own in enumerate(scores)),
+        "You took the largest gain first and never went back. That can shut out a better DAG.",
+        _best_score_0,
+    ],
 )

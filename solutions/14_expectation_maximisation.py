@@ -45,21 +45,20 @@ partly_labelled = task(
         "Add log π to each row. Subtracting any one number from a whole row does not change its posterior.",
         "Subtract each row's own maximum, exponentiate and normalise. Then overwrite the labelled rows.",
     ],
-    mistakes={
-        "You left out the weights. A posterior needs the prior as well as the density.": lambda log_densities, weights, labels: (
-            _pinned(softmax(log_densities, axis=1), labels)
+    mistakes=[
+        "You left out the weights. A posterior needs the prior as well as the density.",
+        lambda log_densities, weights, labels: _pinned(softmax(log_densities, axis=1), labels),
+        "You added the weights themselves to logarithms. Take their logarithms first.",
+        lambda log_densities, weights, labels: _pinned(softmax(log_densities + weights, axis=1), labels),
+        "You ignored the labels. What is the posterior of a variable that was observed?",
+        lambda log_densities, weights, labels: softmax(log_densities + np.log(weights), axis=1),
+        "You treated the label 0 as unknown. Components count from 0; only −1 is unknown.",
+        lambda log_densities, weights, labels: _pinned(
+            softmax(log_densities + np.log(weights), axis=1), np.where(labels > 0, labels, -1)
         ),
-        "You added the weights themselves to logarithms. Take their logarithms first.": lambda log_densities, weights, labels: (
-            _pinned(softmax(log_densities + weights, axis=1), labels)
-        ),
-        "You ignored the labels. What is the posterior of a variable that was observed?": lambda log_densities, weights, labels: (
-            softmax(log_densities + np.log(weights), axis=1)
-        ),
-        "You treated the label 0 as unknown. Components count from 0; only −1 is unknown.": lambda log_densities, weights, labels: (
-            _pinned(softmax(log_densities + np.log(weights), axis=1), np.where(labels > 0, labels, -1))
-        ),
-        "A whole row underflowed to 0, and you divided 0 by 0. Bring each row near 0 before you exponentiate it.": _partly_labelled_0,
-    },
+        "A whole row underflowed to 0, and you divided 0 by 0. Bring each row near 0 before you exponentiate it.",
+        _partly_labelled_0,
+    ],
 )
 
 
@@ -89,21 +88,18 @@ lower_bound = task(
         "Each pair (n, k) adds q · (log p − log q).",
         "A pair with q = 0 adds nothing, but NumPy makes 0 · ∞ into nan. Leave those pairs out beforehand.",
     ],
-    mistakes={
-        "That is the part that the M step maximises. The bound has a second term, without θ.": lambda log_joint, q: (
-            _expected_log(log_joint, q)
-        ),
-        "You subtracted the entropy. Check its sign: H(q) is never negative, and it is added.": lambda log_joint, q: (
-            _expected_log(log_joint, q) - entr(q).sum()
-        ),
-        "That is ℓ itself. The bound equals it only when q is the posterior.": lambda log_joint, q: logsumexp(
-            log_joint, axis=1
-        ).sum(),
-        "A zero of q met an infinite logarithm and gave nan. Such a term should count as 0.": lambda log_joint, q: (
-            np.sum(q * (log_joint - np.log(q)))
-        ),
-        "You skipped every impossible state. Skip one only if q gives it no probability.": _lower_bound_0,
-    },
+    mistakes=[
+        "That is the part that the M step maximises. The bound has a second term, without θ.",
+        lambda log_joint, q: _expected_log(log_joint, q),
+        "You subtracted the entropy. Check its sign: H(q) is never negative, and it is added.",
+        lambda log_joint, q: _expected_log(log_joint, q) - entr(q).sum(),
+        "That is ℓ itself. The bound equals it only when q is the posterior.",
+        lambda log_joint, q: logsumexp(log_joint, axis=1).sum(),
+        "A zero of q met an infinite logarithm and gave nan. Such a term should count as 0.",
+        lambda log_joint, q: np.sum(q * (log_joint - np.log(q))),
+        "You skipped every impossible state. Skip one only if q gives it no probability.",
+        _lower_bound_0,
+    ],
 )
 
 
@@ -131,17 +127,20 @@ mixture_bic = task(
         "A symmetric matrix is fixed by its diagonal and the entries above it. The last weight is not free.",
     ],
     giveaways=["pgmcourse.mixtures.GaussianMixture", "sklearn.mixture.GaussianMixture"],
-    mistakes={
-        "You counted one parameter too many. How many of the K weights can be chosen freely?": lambda log_likelihood, N, K, D, shape: (
+    mistakes=[
+        "You counted one parameter too many. How many of the K weights can be chosen freely?",
+        lambda log_likelihood, N, K, D, shape: (
             log_likelihood - (_dimension(K, D, shape, D * (D + 1) // 2) + 1) / 2 * np.log(N)
         ),
-        "You counted every entry of a covariance matrix, but the matrix is symmetric.": lambda log_likelihood, N, K, D, shape: (
+        "You counted every entry of a covariance matrix, but the matrix is symmetric.",
+        lambda log_likelihood, N, K, D, shape: (
             log_likelihood - _dimension(K, D, shape, D * D) / 2 * np.log(N)
         ),
-        "That is scikit-learn's form, in which lower is better. Ours is ℓ less a penalty.": lambda log_likelihood, N, K, D, shape: (
+        "That is scikit-learn's form, in which lower is better. Ours is ℓ less a penalty.",
+        lambda log_likelihood, N, K, D, shape: (
             -2 * log_likelihood + _dimension(K, D, shape, D * (D + 1) // 2) * np.log(N)
         ),
-    },
+    ],
 )
 
 
@@ -187,14 +186,15 @@ tied_m_step = task(
         "Add the lecture's gradients for Λₖ over k, with one Σ in all of them. What do the Nₖ add up to?",
     ],
     giveaways=["sklearn.mixture.GaussianMixture"],
-    mistakes={
-        "You gave each component's covariance an equal say. Should a small one count as much as a large one?": _tied_m_step_0,
-        (
-            "That is the covariance of all the data, which includes the distance between the components. "
-            "Around which mean does a row vary?"
-        ): _tied_m_step_1,
-        "You gave each row wholly to its likeliest component. Keep the fractions.": _tied_m_step_2,
-    },
+    mistakes=[
+        "You gave each component's covariance an equal say. Should a small one count as much as a large one?",
+        _tied_m_step_0,
+        "That is the covariance of all the data, which includes the distance between the components. "
+        "Around which mean does a row vary?",
+        _tied_m_step_1,
+        "You gave each row wholly to its likeliest component. Keep the fractions.",
+        _tied_m_step_2,
+    ],
 )
 
 
@@ -253,15 +253,17 @@ poisson_em_round = task(
         "In the E step, only log πₖ + xₙ log θₖ − θₖ tₙ depends on k. Normalise that in log space.",
         "The M step maximises Σₙ rₙₖ (xₙ log θₖ − θₖ tₙ) for each k. Set its slope to zero.",
     ],
-    mistakes={
-        "Your rates are counts per document. A rate is per unit of length.": _poisson_em_round_0,
-        (
-            "You averaged the documents' own rates, which trusts a short one as much as a long one. "
-            "Find the complete-data estimate first."
-        ): _poisson_em_round_1,
-        "Your E step left out the old weights, as if all kinds were equally common.": _poisson_em_round_2,
-        "Your weights are shares of the text. A kind is drawn once for each document.": _poisson_em_round_3,
-    },
+    mistakes=[
+        "Your rates are counts per document. A rate is per unit of length.",
+        _poisson_em_round_0,
+        "You averaged the documents' own rates, which trusts a short one as much as a long one. "
+        "Find the complete-data estimate first.",
+        _poisson_em_round_1,
+        "Your E step left out the old weights, as if all kinds were equally common.",
+        _poisson_em_round_2,
+        "Your weights are shares of the text. A kind is drawn once for each document.",
+        _poisson_em_round_3,
+    ],
 )
 
 
@@ -304,19 +306,21 @@ censored_em_round = task(
         "Replace each term of those sums by its expectation. A wait that was seen is its own expectation.",
         "The expectation of a square is not the square of the expectation: E[X²] = E[X]² + Var[X].",
     ],
-    mistakes={
-        (
-            "You filled in each hidden wait with its mean and treated that as data, so the variance is too small. "
-            "EM fills in the sufficient statistics, and one of them is a square."
-        ): _censored_em_round_0,
-        "You measured the spread around the old μ. The M step moves both parameters.": _censored_em_round_1,
-        "You took the moment of giving up for the whole wait. The true wait was longer.": lambda times, gave_up, mu, sigma2: (
+    mistakes=[
+        "You filled in each hidden wait with its mean and treated that as data, so the variance is too small. "
+        "EM fills in the sufficient statistics, and one of them is a square.",
+        _censored_em_round_0,
+        "You measured the spread around the old μ. The M step moves both parameters.",
+        _censored_em_round_1,
+        "You took the moment of giving up for the whole wait. The true wait was longer.",
+        lambda times, gave_up, mu, sigma2: (
             times.mean(),
             times.var(),
         ),
-        "You dropped the unfinished waits. Each still says that a wait was at least so long.": lambda times, gave_up, mu, sigma2: (
+        "You dropped the unfinished waits. Each still says that a wait was at least so long.",
+        lambda times, gave_up, mu, sigma2: (
             float(times[~gave_up].mean()),
             float(times[~gave_up].var()),
         ),
-    },
+    ],
 )

@@ -53,20 +53,16 @@ tempered_e_step = task(
         "A triple needs one row of theta and one column of phi. Its count plays no part.",
         "Multiply the two, raise the product to the power tau, and only then divide by the sum over topics.",
     ],
-    mistakes={
-        "You multiplied by the count. A responsibility describes one token, and sums to 1.": lambda triples, theta, phi, tau: (
-            _normalised(_joint(triples, theta, phi) ** tau) * triples[:, 2:]
-        ),
-        "You normalised before taking the power, so the rows no longer sum to 1.": lambda triples, theta, phi, tau: (
-            _normalised(_joint(triples, theta, phi)) ** tau
-        ),
-        "You tempered only φ. Here the power applies to the share as well.": lambda triples, theta, phi, tau: (
-            _normalised(_joint(triples, theta, phi**tau))
-        ),
-        "That is the ordinary E step: you have not used tau.": lambda triples, theta, phi, tau: _normalised(
-            _joint(triples, theta, phi)
-        ),
-    },
+    mistakes=[
+        "You multiplied by the count. A responsibility describes one token, and sums to 1.",
+        lambda triples, theta, phi, tau: _normalised(_joint(triples, theta, phi) ** tau) * triples[:, 2:],
+        "You normalised before taking the power, so the rows no longer sum to 1.",
+        lambda triples, theta, phi, tau: _normalised(_joint(triples, theta, phi)) ** tau,
+        "You tempered only φ. Here the power applies to the share as well.",
+        lambda triples, theta, phi, tau: _normalised(_joint(triples, theta, phi**tau)),
+        "That is the ordinary E step: you have not used tau.",
+        lambda triples, theta, phi, tau: _normalised(_joint(triples, theta, phi)),
+    ],
 )
 
 
@@ -98,23 +94,18 @@ topic_posterior = task(
         "Add log π, and subtract each row's own maximum before you exponentiate and normalise.",
     ],
     giveaways=[_MIXTURE, "sklearn.naive_bayes.MultinomialNB", "pgmcourse.classify.MultinomialNaiveBayes"],
-    mistakes={
-        "You left out the weights π. What should an empty document get?": lambda X, pi, phi: softmax(
-            _log_given_topic(X, phi), axis=1
-        ),
-        "A count of 0 met log 0 and made nan. What factor should an absent word contribute?": lambda X, pi, phi: (
-            softmax(np.log(pi) + X @ np.log(phi).T, axis=1)
-        ),
-        "A long document's probability underflowed to 0 in every topic. Stay in logarithms.": lambda X, pi, phi: (
-            _normalised(pi * np.prod(phi ** X[:, None], axis=2))
-        ),
-        "You made a zero of φ merely tiny, and a long document outvoted it. Keep it zero.": lambda X, pi, phi: (
-            softmax(np.log(pi) + X @ np.log(phi + 1e-300).T, axis=1)
-        ),
-        "You counted each word once, however often it occurs. Every token is evidence.": lambda X, pi, phi: (
-            softmax(np.log(pi) + _log_given_topic(X > 0, phi), axis=1)
-        ),
-    },
+    mistakes=[
+        "You left out the weights π. What should an empty document get?",
+        lambda X, pi, phi: softmax(_log_given_topic(X, phi), axis=1),
+        "A count of 0 met log 0 and made nan. What factor should an absent word contribute?",
+        lambda X, pi, phi: softmax(np.log(pi) + X @ np.log(phi).T, axis=1),
+        "A long document's probability underflowed to 0 in every topic. Stay in logarithms.",
+        lambda X, pi, phi: _normalised(pi * np.prod(phi ** X[:, None], axis=2)),
+        "You made a zero of φ merely tiny, and a long document outvoted it. Keep it zero.",
+        lambda X, pi, phi: softmax(np.log(pi) + X @ np.log(phi + 1e-300).T, axis=1),
+        "You counted each word once, however often it occurs. Every token is evidence.",
+        lambda X, pi, phi: softmax(np.log(pi) + _log_given_topic(X > 0, phi), axis=1),
+    ],
 )
 
 
@@ -166,12 +157,16 @@ sparse_m_step = task(
         "Add the pseudo-counts to the two tables, and then divide each row by its own sum.",
     ],
     giveaways=_PLSI,
-    mistakes={
-        "You counted each triple as one token. How many tokens share that responsibility?": _sparse_m_step_0,
-        "Only the last triple of each document or word was counted. Indexing with += does not add up repeats.": _sparse_m_step_1,
-        "Your rows do not sum to 1. How many pseudo-counts does a row's total receive?": _sparse_m_step_2,
-        "You swapped the pseudo-counts: α belongs to the shares, and β to the topics.": _sparse_m_step_3,
-    },
+    mistakes=[
+        "You counted each triple as one token. How many tokens share that responsibility?",
+        _sparse_m_step_0,
+        "Only the last triple of each document or word was counted. Indexing with += does not add up repeats.",
+        _sparse_m_step_1,
+        "Your rows do not sum to 1. How many pseudo-counts does a row's total receive?",
+        _sparse_m_step_2,
+        "You swapped the pseudo-counts: α belongs to the shares, and β to the topics.",
+        _sparse_m_step_3,
+    ],
 )
 
 
@@ -187,20 +182,23 @@ symmetric_form = task(
         "Both forms must give the same p(d, k). In the lecture's form, what is that joint probability?",
         "p(d, k) = p(d) θ_dk. One answer is a marginal of this table, and the other is a conditional.",
     ],
-    mistakes={
-        "You made all documents equally likely. A random token is more often in a long one.": lambda theta, lengths: (
+    mistakes=[
+        "You made all documents equally likely. A random token is more often in a long one.",
+        lambda theta, lengths: (
             theta.mean(axis=0),
             _normalised(theta.T),
         ),
-        "Your p(k) is right, but p(d | k) ignores the lengths. Bayes' rule needs p(d).": lambda theta, lengths: (
+        "Your p(k) is right, but p(d | k) ignores the lengths. Bayes' rule needs p(d).",
+        lambda theta, lengths: (
             lengths @ theta / lengths.sum(),
             _normalised(theta.T),
         ),
-        "Your second table is the joint p(d, k). Each topic's row should sum to 1.": lambda theta, lengths: (
+        "Your second table is the joint p(d, k). Each topic's row should sum to 1.",
+        lambda theta, lengths: (
             lengths @ theta / lengths.sum(),
             theta.T * lengths / lengths.sum(),
         ),
-    },
+    ],
 )
 
 
@@ -236,18 +234,20 @@ joint_perplexity = task(
         "Find log p of each whole document and of its seen half, with `special.logsumexp`, and subtract.",
     ],
     giveaways=[_MIXTURE],
-    mistakes={
-        "That is the lecture's score, in which each hidden token draws its topic anew. They must all share one.": _joint_perplexity_0,
-        "You ignored the seen half. It should change the probabilities of the topics.": lambda seen, hidden, pi, phi: (
-            np.exp(-_log_p(hidden, pi, phi).sum() / hidden.sum())
+    mistakes=[
+        "That is the lecture's score, in which each hidden token draws its topic anew. They must all share one.",
+        _joint_perplexity_0,
+        "You ignored the seen half. It should change the probabilities of the topics.",
+        lambda seen, hidden, pi, phi: np.exp(-_log_p(hidden, pi, phi).sum() / hidden.sum()),
+        "You averaged the documents' perplexities. Pool all the hidden tokens first.",
+        lambda seen, hidden, pi, phi: np.exp(
+            (_log_p(seen, pi, phi) - _log_p(seen + hidden, pi, phi)) / hidden.sum(axis=1)
+        ).mean(),
+        "You divided by all the tokens, but only the hidden ones were predicted.",
+        lambda seen, hidden, pi, phi: np.exp(
+            np.sum(_log_p(seen, pi, phi) - _log_p(seen + hidden, pi, phi)) / (seen + hidden).sum()
         ),
-        "You averaged the documents' perplexities. Pool all the hidden tokens first.": lambda seen, hidden, pi, phi: (
-            np.exp((_log_p(seen, pi, phi) - _log_p(seen + hidden, pi, phi)) / hidden.sum(axis=1)).mean()
-        ),
-        "You divided by all the tokens, but only the hidden ones were predicted.": lambda seen, hidden, pi, phi: (
-            np.exp(np.sum(_log_p(seen, pi, phi) - _log_p(seen + hidden, pi, phi)) / (seen + hidden).sum())
-        ),
-    },
+    ],
 )
 
 
@@ -285,16 +285,16 @@ background_round = task(
         "Topic k's responsibility is its term of p(w | d) over the whole. These sum to less than 1.",
         "Tally N_dk and N_kw for the K topics alone, and divide each row by its own sum, which is not N_d.",
     ],
-    mistakes={
-        "That is plain pLSI: the topics still receive every token. The background must take its part of each.": lambda X, theta, phi, background, rho: (
-            _refitted(X / (theta @ phi), theta, phi)
+    mistakes=[
+        "That is plain pLSI: the topics still receive every token. The background must take its part of each.",
+        lambda X, theta, phi, background, rho: _refitted(X / (theta @ phi), theta, phi),
+        "You divided N_dk by the document's length, but some of its tokens are background.",
+        _background_round_0,
+        "You swapped ρ and 1 − ρ. It is the background that has probability ρ.",
+        lambda X, theta, phi, background, rho: _refitted(
+            X / ((1 - rho) * background + rho * theta @ phi), theta, phi
         ),
-        "You divided N_dk by the document's length, but some of its tokens are background.": _background_round_0,
-        "You swapped ρ and 1 − ρ. It is the background that has probability ρ.": lambda X, theta, phi, background, rho: (
-            _refitted(X / ((1 - rho) * background + rho * theta @ phi), theta, phi)
-        ),
-        "The topics' terms lack a factor. How often does a token consult the topics at all?": lambda X, theta, phi, background, rho: (
-            _refitted(X / (rho * background + theta @ phi), theta, phi)
-        ),
-    },
+        "The topics' terms lack a factor. How often does a token consult the topics at all?",
+        lambda X, theta, phi, background, rho: _refitted(X / (rho * background + theta @ phi), theta, phi),
+    ],
 )

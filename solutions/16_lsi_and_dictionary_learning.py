@@ -36,17 +36,14 @@ rank_for_share = task(
         "The energy of a layer is the square of its singular value.",
         "You lack the small singular values, but the lecture gave the total energy in a second form.",
     ],
-    mistakes={
-        "You took the layers in s for the whole table. Those left out have energy too.": lambda X, s, share: (
-            _first_to_reach(np.cumsum(s**2) / np.sum(s**2), share)
-        ),
-        "You added up singular values. Energy, like the error, is a sum of squares.": lambda X, s, share: (
-            _first_to_reach(np.cumsum(s) / np.sum(X**2), share)
-        ),
-        "That is the position of the last layer kept, from 0. A rank is a number of layers.": lambda X, s, share: (
-            max(-1, _first_to_reach(np.cumsum(s**2) / np.sum(X**2), share) - 1)
-        ),
-    },
+    mistakes=[
+        "You took the layers in s for the whole table. Those left out have energy too.",
+        lambda X, s, share: _first_to_reach(np.cumsum(s**2) / np.sum(s**2), share),
+        "You added up singular values. Energy, like the error, is a sum of squares.",
+        lambda X, s, share: _first_to_reach(np.cumsum(s) / np.sum(X**2), share),
+        "That is the position of the last layer kept, from 0. A rank is a number of layers.",
+        lambda X, s, share: max(-1, _first_to_reach(np.cumsum(s**2) / np.sum(X**2), share) - 1),
+    ],
 )
 
 
@@ -64,17 +61,14 @@ codes_from_overlaps = task(
         "The overlaps of a query q are q Xᵀ. Write Xᵀ in terms of U, S and W.",
         "Multiply q Xᵀ on the right by U_K. What is left, apart from the q W_K that you want?",
     ],
-    mistakes={
-        "Each entry is too large by its singular value. Xᵀ has an S inside it.": lambda overlaps, U, s: (
-            overlaps @ U
-        ),
-        "You multiplied by S, as for a document's own code. The overlaps already hold one.": lambda overlaps, U, s: (
-            overlaps @ U * s
-        ),
-        "That is q W S⁻¹, which matches the rows of U. Our codes match the rows of U S.": lambda overlaps, U, s: (
-            overlaps @ U / s**2
-        ),
-    },
+    mistakes=[
+        "Each entry is too large by its singular value. Xᵀ has an S inside it.",
+        lambda overlaps, U, s: overlaps @ U,
+        "You multiplied by S, as for a document's own code. The overlaps already hold one.",
+        lambda overlaps, U, s: overlaps @ U * s,
+        "That is q W S⁻¹, which matches the rows of U. Our codes match the rows of U S.",
+        lambda overlaps, U, s: overlaps @ U / s**2,
+    ],
 )
 
 
@@ -119,16 +113,18 @@ fair_reciprocal_rank = task(
         "Draw the tied documents one by one. With t left, r of them relevant, how likely is a hit next?",
         "Carry along the chance of no hit yet. Each place adds its chance of the first hit, over the place.",
     ],
-    mistakes={
-        "You let the relevant document win its tie. It could come anywhere in it.": lambda relevant, scores: (
-            float(1 / _first_hit(relevant, scores)[0][0])
+    mistakes=[
+        "You let the relevant document win its tie. It could come anywhere in it.",
+        lambda relevant, scores: float(1 / _first_hit(relevant, scores)[0][0]),
+        "That is 1 over the expected place. We want the expectation of 1 over the place.",
+        _fair_reciprocal_rank_0,
+        "You made every place in the tie equally likely. The first of several hits tends to come early.",
+        _fair_reciprocal_rank_1,
+        "You sorted, and the order of the input settled the tie. Average over all orders.",
+        lambda relevant, scores: float(
+            np.max(relevant[np.argsort(-scores, kind="stable")] / np.arange(1, len(scores) + 1))
         ),
-        "That is 1 over the expected place. We want the expectation of 1 over the place.": _fair_reciprocal_rank_0,
-        "You made every place in the tie equally likely. The first of several hits tends to come early.": _fair_reciprocal_rank_1,
-        "You sorted, and the order of the input settled the tie. Average over all orders.": lambda relevant, scores: (
-            float(np.max(relevant[np.argsort(-scores, kind="stable")] / np.arange(1, len(scores) + 1)))
-        ),
-    },
+    ],
 )
 
 
@@ -186,15 +182,20 @@ signed_sweep = task(
         "λ₁ moves the overlap towards 0 but never past it. λ₂ adds to the curvature.",
     ],
     giveaways=["sklearn.linear_model.ElasticNet", "sklearn.linear_model.enet_path"],
-    mistakes={
-        "You kept the code non-negative. Here a strongly negative overlap is worth using too.": _signed_sweep_0,
-        "You updated every entry from the old code. Each should see the new values before it.": lambda x, A, h, l1, l2: (
-            np.array([_shrunk(_overlap(x, A, h, k), l1) / (a @ a + l2) for k, a in enumerate(A)])
+    mistakes=[
+        "You kept the code non-negative. Here a strongly negative overlap is worth using too.",
+        _signed_sweep_0,
+        "You updated every entry from the old code. Each should see the new values before it.",
+        lambda x, A, h, l1, l2: np.array(
+            [_shrunk(_overlap(x, A, h, k), l1) / (a @ a + l2) for k, a in enumerate(A)]
         ),
-        "You assumed atoms of length 1. A longer atom makes a steeper parabola.": _signed_sweep_1,
-        "Your residual has atom k subtracted too. It should be what the other atoms leave.": _signed_sweep_2,
-        "Your ridge is twice too strong. The slope of ½ λ₂ h² is λ₂ h.": _signed_sweep_3,
-    },
+        "You assumed atoms of length 1. A longer atom makes a steeper parabola.",
+        _signed_sweep_1,
+        "Your residual has atom k subtracted too. It should be what the other atoms leave.",
+        _signed_sweep_2,
+        "Your ridge is twice too strong. The slope of ½ λ₂ h² is λ₂ h.",
+        _signed_sweep_3,
+    ],
 )
 
 
@@ -228,19 +229,19 @@ update_with_holes = task(
         "Put 0 in the holes of X, and in the same places of H A. Form H A again before you update A.",
     ],
     giveaways=["sklearn.decomposition.NMF", "sklearn.decomposition.non_negative_factorization"],
-    mistakes={
-        "You fitted the holes as zeros. What the model predicts in a hole costs nothing.": lambda X, H, A: (
-            _round(np.maximum(X, 0), H, A)
-        ),
-        "You updated A with the old H, so both corrected the same error.": lambda X, H, A: (
+    mistakes=[
+        "You fitted the holes as zeros. What the model predicts in a hole costs nothing.",
+        lambda X, H, A: _round(np.maximum(X, 0), H, A),
+        "You updated A with the old H, so both corrected the same error.",
+        lambda X, H, A: (
             _new_codes(X, H, A),
             _new_codes(X.T, A.T, H.T).T,
         ),
-        "You treated a 0 as a hole. A 0 was seen, and the model pays for missing it.": lambda X, H, A: _round(
-            np.where(X == 0, -1, X), H, A
-        ),
-        "You fitted the −1s as if they were data. They only mark the holes.": _update_with_holes_0,
-    },
+        "You treated a 0 as a hole. A 0 was seen, and the model pays for missing it.",
+        lambda X, H, A: _round(np.where(X == 0, -1, X), H, A),
+        "You fitted the −1s as if they were data. They only mark the holes.",
+        _update_with_holes_0,
+    ],
 )
 
 
@@ -268,20 +269,19 @@ grow_index = task(
         "Work out YᵀY for the stacked table. U drops out. Which K rows could replace all the old ones?",
         "Stack those K rows on the new documents, and take the SVD of that small table.",
     ],
-    mistakes={
-        "You stacked the bare atoms, so each weighs as little as one short document.": lambda s, A, new: (
-            _refitted(np.vstack([A, new]), len(s), new)
-        ),
-        "You weighted the atoms by their energies. YᵀY squares the weights again.": lambda s, A, new: (
-            _refitted(np.vstack([s[:, None] ** 2 * A, new]), len(s), new)
-        ),
-        "You folded the new rows in first, and lost what the old atoms cannot express.": lambda s, A, new: (
-            _refitted(np.vstack([s[:, None] * A, new @ A.T @ A]), len(s), new)
-        ),
-        "Those are the eigenvalues of YᵀY. How do they relate to the singular values?": _grow_index_0,
-        "Your singular values are right, but you rebuilt the new rows from the old atoms.": lambda s, A, new: (
+    mistakes=[
+        "You stacked the bare atoms, so each weighs as little as one short document.",
+        lambda s, A, new: _refitted(np.vstack([A, new]), len(s), new),
+        "You weighted the atoms by their energies. YᵀY squares the weights again.",
+        lambda s, A, new: _refitted(np.vstack([s[:, None] ** 2 * A, new]), len(s), new),
+        "You folded the new rows in first, and lost what the old atoms cannot express.",
+        lambda s, A, new: _refitted(np.vstack([s[:, None] * A, new @ A.T @ A]), len(s), new),
+        "Those are the eigenvalues of YᵀY. How do they relate to the singular values?",
+        _grow_index_0,
+        "Your singular values are right, but you rebuilt the new rows from the old atoms.",
+        lambda s, A, new: (
             _refitted(np.vstack([s[:, None] * A, new]), len(s), new)[0],
             new @ A.T @ A,
         ),
-    },
+    ],
 )

@@ -59,16 +59,20 @@ labelled_conditional = task(
         "The token sits in three counts, all under its current topic. One of them is a row sum of N_kw.",
         "A forbidden topic has weight 0. Normalise after you have set those weights.",
     ],
-    mistakes={
-        "The token is still in the counts, so it votes for its own topic.": lambda N_dk, N_kw, w, current, allowed, alpha, beta: (
-            _among((N_dk + alpha) * (N_kw[:, w] + beta) / (N_kw + beta).sum(1), allowed)
+    mistakes=[
+        "The token is still in the counts, so it votes for its own topic.",
+        lambda N_dk, N_kw, w, current, allowed, alpha, beta: _among(
+            (N_dk + alpha) * (N_kw[:, w] + beta) / (N_kw + beta).sum(1), allowed
         ),
-        "You took the token out of two counts. Its topic's total holds it too.": _labelled_conditional_0,
-        "You added β to a topic's total once. How many of its cells got a β?": _labelled_conditional_1,
-        "A forbidden topic still gets some probability, through its pseudo-count.": lambda N_dk, N_kw, w, current, allowed, alpha, beta: (
-            labelled_conditional.solution(N_dk, N_kw, w, current, list(range(len(N_dk))), alpha, beta)
+        "You took the token out of two counts. Its topic's total holds it too.",
+        _labelled_conditional_0,
+        "You added β to a topic's total once. How many of its cells got a β?",
+        _labelled_conditional_1,
+        "A forbidden topic still gets some probability, through its pseudo-count.",
+        lambda N_dk, N_kw, w, current, allowed, alpha, beta: labelled_conditional.solution(
+            N_dk, N_kw, w, current, list(range(len(N_dk))), alpha, beta
         ),
-    },
+    ],
 )
 
 
@@ -92,20 +96,16 @@ umass = task(
         "Sort the words from the likeliest down, keep the first few, and turn their counts into yes or no.",
         "Each pair counts once, and its denominator belongs to the word that the topic likes more.",
     ],
-    mistakes={
-        "You divided by the documents of the less likely word of each pair. The order matters.": lambda topic, X, n_words: (
-            _umass(X > 0, np.argsort(-topic)[:n_words][::-1])
-        ),
-        "You counted tokens. A document counts once, however often it repeats a word.": lambda topic, X, n_words: (
-            _umass(X, np.argsort(-topic)[:n_words])
-        ),
-        "Those are the topic's least likely words. Which way does your sort run?": lambda topic, X, n_words: (
-            _umass(X > 0, np.argsort(topic)[:n_words])
-        ),
-        "That is the mean over the pairs. This score is their sum.": lambda topic, X, n_words: (
-            umass.solution(topic, X, n_words) / (n_words * (n_words - 1) / 2)
-        ),
-    },
+    mistakes=[
+        "You divided by the documents of the less likely word of each pair. The order matters.",
+        lambda topic, X, n_words: _umass(X > 0, np.argsort(-topic)[:n_words][::-1]),
+        "You counted tokens. A document counts once, however often it repeats a word.",
+        lambda topic, X, n_words: _umass(X, np.argsort(-topic)[:n_words]),
+        "Those are the topic's least likely words. Which way does your sort run?",
+        lambda topic, X, n_words: _umass(X > 0, np.argsort(topic)[:n_words]),
+        "That is the mean over the pairs. This score is their sum.",
+        lambda topic, X, n_words: umass.solution(topic, X, n_words) / (n_words * (n_words - 1) / 2),
+    ],
 )
 
 
@@ -144,15 +144,14 @@ match_topics = task(
         "Try every itertools.permutations of the right length, or see scipy.optimize.linear_sum_assignment.",
     ],
     accept=_as_good,
-    mistakes={
-        "Each topic took its nearest, so two of them can share a partner.": lambda first, second: _overlaps(
-            first, second
-        ).argmax(axis=1),
-        "The topics chose in turn. An early choice can cost a later topic more than it gains.": _match_topics_0,
-        "That matching has the smallest total overlap. Is an overlap a cost or a gain?": lambda first, second: (
-            linear_sum_assignment(_overlaps(first, second))[1]
-        ),
-    },
+    mistakes=[
+        "Each topic took its nearest, so two of them can share a partner.",
+        lambda first, second: _overlaps(first, second).argmax(axis=1),
+        "The topics chose in turn. An early choice can cost a later topic more than it gains.",
+        _match_topics_0,
+        "That matching has the smallest total overlap. Is an overlap a cost or a gain?",
+        lambda first, second: linear_sum_assignment(_overlaps(first, second))[1],
+    ],
 )
 
 
@@ -198,19 +197,19 @@ mixture_conditional = task(
         "Either keep the ratio of B's and use gammaln, or predict the tokens one by one, counting each "
         "as you go. Stay in logarithms until you normalise.",
     ],
-    mistakes={
-        (
-            "You predicted every token from the same counts. With φ integrated out, the tokens are not independent: "
-            "what does the first one tell you about the second?"
-        ): lambda x, sizes, N_kw, alpha, beta: softmax(
+    mistakes=[
+        "You predicted every token from the same counts. With φ integrated out, the tokens are not independent: "
+        "what does the first one tell you about the second?",
+        lambda x, sizes, N_kw, alpha, beta: softmax(
             np.log(sizes + alpha) + np.log((N_kw + beta) / (N_kw + beta).sum(1, keepdims=True)) @ x
         ),
-        "That is only how well each topic predicts the words. What is left of π?": lambda x, sizes, N_kw, alpha, beta: (
-            softmax(_log_predictive(x, N_kw + beta))
-        ),
-        "Your cells grow as the tokens go in, but the topic's total has to grow too.": _mixture_conditional_0,
-        "For a long document, your weights leave the range of a float. Use logarithms.": _mixture_conditional_1,
-    },
+        "That is only how well each topic predicts the words. What is left of π?",
+        lambda x, sizes, N_kw, alpha, beta: softmax(_log_predictive(x, N_kw + beta)),
+        "Your cells grow as the tokens go in, but the topic's total has to grow too.",
+        _mixture_conditional_0,
+        "For a long document, your weights leave the range of a float. Use logarithms.",
+        _mixture_conditional_1,
+    ],
 )
 
 
@@ -264,16 +263,20 @@ online_update = task(
     ],
     giveaways=["sklearn.decomposition.LatentDirichletAllocation"],
     rtol=1e-5,
-    mistakes={
-        "Your target is the λ of a corpus as small as the batch. The corpus has N documents.": lambda batch, gamma, lambda_, N, beta, rho: (
-            online_update.solution(batch, gamma, lambda_, len(batch), beta, rho)
+    mistakes=[
+        "Your target is the λ of a corpus as small as the batch. The corpus has N documents.",
+        lambda batch, gamma, lambda_, N, beta, rho: online_update.solution(
+            batch, gamma, lambda_, len(batch), beta, rho
         ),
-        "You scaled up β with the counts. A larger corpus still has only one prior.": lambda batch, gamma, lambda_, N, beta, rho: (
-            online_update.solution(batch, gamma, lambda_, N, beta * N / len(batch), rho)
+        "You scaled up β with the counts. A larger corpus still has only one prior.",
+        lambda batch, gamma, lambda_, N, beta, rho: online_update.solution(
+            batch, gamma, lambda_, N, beta * N / len(batch), rho
         ),
-        "Your r uses the means of θ and φ, as pLSI would. Mean field averages logarithms.": _online_update_0,
-        "E[log φ] has a second term. It differs between topics, so it does not cancel in r.": _online_update_1,
-    },
+        "Your r uses the means of θ and φ, as pLSI would. Mean field averages logarithms.",
+        _online_update_0,
+        "E[log φ] has a second term. It differs between topics, so it does not cancel in r.",
+        _online_update_1,
+    ],
 )
 
 
@@ -296,18 +299,18 @@ improve_alpha = task(
         "The slope of log Γ is ψ. The prior's normaliser B(α) appears once for every document.",
         "Both parts are sums over the documents of a difference ψ(count + pseudo-count) − ψ(pseudo-count).",
     ],
-    mistakes={
-        "That is the factor by which each α_k should change, and not yet the new α.": lambda N_dk, alpha: (
-            improve_alpha.solution(N_dk, alpha) / alpha
-        ),
-        "You left out the denominators B(α). They depend on α too.": lambda N_dk, alpha: (
+    mistakes=[
+        "That is the factor by which each α_k should change, and not yet the new α.",
+        lambda N_dk, alpha: improve_alpha.solution(N_dk, alpha) / alpha,
+        "You left out the denominators B(α). They depend on α too.",
+        lambda N_dk, alpha: (
             alpha * digamma(N_dk + alpha).sum(axis=0) / digamma(N_dk.sum(axis=1) + alpha.sum()).sum()
         ),
-        "You pooled the documents into one. Each has its own θ, and so its own ratio of B's.": lambda N_dk, alpha: (
-            improve_alpha.solution(N_dk.sum(axis=0, keepdims=True), alpha)
-        ),
-        "You took α_0 to be K α_k. That holds only when all the α_k are equal.": lambda N_dk, alpha: (
+        "You pooled the documents into one. Each has its own θ, and so its own ratio of B's.",
+        lambda N_dk, alpha: improve_alpha.solution(N_dk.sum(axis=0, keepdims=True), alpha),
+        "You took α_0 to be K α_k. That holds only when all the α_k are equal.",
+        lambda N_dk, alpha: (
             alpha * _rise(N_dk, alpha) / _rise(N_dk.sum(axis=1, keepdims=True), len(alpha) * alpha)
         ),
-    },
+    ],
 )

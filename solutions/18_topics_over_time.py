@@ -55,19 +55,24 @@ shares_by_period = task(
         "Take one period at a time, and select its documents with two comparisons.",
         "A document gives topic k its length times θ_dk tokens. Divide by the period's total length.",
     ],
-    mistakes={
-        "You gave every document the same weight. A long one holds more of the tokens.": lambda theta, lengths, years, edges: (
-            _pooled(theta, np.ones(len(theta)), np.digitize(years, edges) - 1, len(edges) - 1)
+    mistakes=[
+        "You gave every document the same weight. A long one holds more of the tokens.",
+        lambda theta, lengths, years, edges: _pooled(
+            theta, np.ones(len(theta)), np.digitize(years, edges) - 1, len(edges) - 1
         ),
-        "An empty period got zeros, which a filter would believe. Its shares are unknown.": _shares_by_period_0,
-        "You left out the empty periods, so the rows no longer match their dates.": lambda theta, lengths, years, edges: (
+        "An empty period got zeros, which a filter would believe. Its shares are unknown.",
+        _shares_by_period_0,
+        "You left out the empty periods, so the rows no longer match their dates.",
+        lambda theta, lengths, years, edges: (
             [row for row in shares_by_period.solution(theta, lengths, years, edges) if row is not None]
         ),
-        "A year that lies on an edge went to the period that ends there. It starts one.": lambda theta, lengths, years, edges: (
-            _pooled(theta, lengths, np.digitize(years, edges, right=True) - 1, len(edges) - 1)
+        "A year that lies on an edge went to the period that ends there. It starts one.",
+        lambda theta, lengths, years, edges: _pooled(
+            theta, lengths, np.digitize(years, edges, right=True) - 1, len(edges) - 1
         ),
-        "A year that lies on an edge went to both periods. It belongs to the later one.": _shares_by_period_1,
-    },
+        "A year that lies on an edge went to both periods. It belongs to the later one.",
+        _shares_by_period_1,
+    ],
 )
 
 
@@ -98,18 +103,16 @@ steady_gain = task(
         "That is a quadratic equation with one root that is not negative. The gain follows from P and R.",
     ],
     giveaways=["pgmcourse.topics.kalman_filter", "scipy.linalg.solve_discrete_are"],
-    mistakes={
-        "That is the gain if the last state were known exactly. Some doubt carries over.": lambda drift, gap, noise: (
-            drift * gap / (drift * gap + noise)
-        ),
-        "You ignored the gap. The drift is the variance gained in one year.": lambda drift, gap, noise: (
-            _settled(drift, noise) / (_settled(drift, noise) + noise)
-        ),
-        "You put the variance after the update into v / (v + R). Which variance meets the data?": _steady_gain_0,
-        "That is the variance after an update. The gain is that variance over the noise.": lambda drift, gap, noise: (
-            _settled(drift * gap, noise) - drift * gap
-        ),
-    },
+    mistakes=[
+        "That is the gain if the last state were known exactly. Some doubt carries over.",
+        lambda drift, gap, noise: drift * gap / (drift * gap + noise),
+        "You ignored the gap. The drift is the variance gained in one year.",
+        lambda drift, gap, noise: _settled(drift, noise) / (_settled(drift, noise) + noise),
+        "You put the variance after the update into v / (v + R). Which variance meets the data?",
+        _steady_gain_0,
+        "That is the variance after an update. The gain is that variance over the noise.",
+        lambda drift, gap, noise: _settled(drift * gap, noise) - drift * gap,
+    ],
 )
 
 
@@ -139,23 +142,24 @@ homing_step = task(
         "Multiplying a variable by a multiplies its variance by a². Only then is the year's drift added.",
         "After the gap, the update is the lecture's. If y is None, stop before it.",
     ],
-    mistakes={
-        "You added drift × gap. The steps of the early years have shrunk by the end of the gap.": lambda m, v, y, noise, gap, a, drift: (
-            _updated(a**gap * m, a ** (2 * gap) * v + drift * gap, y, noise)
+    mistakes=[
+        "You added drift × gap. The steps of the early years have shrunk by the end of the gap.",
+        lambda m, v, y, noise, gap, a, drift: _updated(
+            a**gap * m, a ** (2 * gap) * v + drift * gap, y, noise
         ),
-        "You shrank the variance by a each year. What is the variance of a times x?": lambda m, v, y, noise, gap, a, drift: (
-            _updated(a**gap * m, a**gap * v + _gained(gap, a**0.5, drift), y, noise)
+        "You shrank the variance by a each year. What is the variance of a times x?",
+        lambda m, v, y, noise, gap, a, drift: _updated(
+            a**gap * m, a**gap * v + _gained(gap, a**0.5, drift), y, noise
         ),
-        "You let one year pass, whatever the gap.": lambda m, v, y, noise, gap, a, drift: _updated(
-            a * m, a**2 * v + drift, y, noise
-        ),
-        "With y missing you returned the old belief. Nothing was seen, but time has passed.": lambda m, v, y, noise, gap, a, drift: (
+        "You let one year pass, whatever the gap.",
+        lambda m, v, y, noise, gap, a, drift: _updated(a * m, a**2 * v + drift, y, noise),
+        "With y missing you returned the old belief. Nothing was seen, but time has passed.",
+        lambda m, v, y, noise, gap, a, drift: (
             (m, v) if y is None else homing_step.solution(m, v, y, noise, gap, a, drift)
         ),
-        "You took y = 0 for a missing value, but 0 is an observation. Test `y is None`.": lambda m, v, y, noise, gap, a, drift: (
-            homing_step.solution(m, v, y or None, noise, gap, a, drift)
-        ),
-    },
+        "You took y = 0 for a missing value, but 0 is an observation. Test `y is None`.",
+        lambda m, v, y, noise, gap, a, drift: homing_step.solution(m, v, y or None, noise, gap, a, drift),
+    ],
 )
 
 
@@ -197,14 +201,16 @@ homing_smoother = task(
         "η_t+1 / a is η_t plus Gaussian noise. What is the variance of that noise? Update with it.",
         "Write the mean as m_t + b (η_t+1 − a m_t). Averaging adds b² times the next smoothed variance.",
     ],
-    mistakes={
-        "That is the plain walk's smoother. Here the next state measures a times this one.": lambda m, v, a, drift: (
-            _backwards(m, v, v / (v + drift), m, v * drift / (v + drift))
-        ),
-        "You compared the next state with m_t. What did the filter expect it to be?": _homing_smoother_0,
-        "The means are right, but (1 − b) v is no longer the variance given the next state.": _homing_smoother_1,
-        "You used the next filtered belief, so news travels back only one year.": _homing_smoother_2,
-    },
+    mistakes=[
+        "That is the plain walk's smoother. Here the next state measures a times this one.",
+        lambda m, v, a, drift: _backwards(m, v, v / (v + drift), m, v * drift / (v + drift)),
+        "You compared the next state with m_t. What did the filter expect it to be?",
+        _homing_smoother_0,
+        "The means are right, but (1 − b) v is no longer the variance given the next state.",
+        _homing_smoother_1,
+        "You used the next filtered belief, so news travels back only one year.",
+        _homing_smoother_2,
+    ],
 )
 
 
@@ -250,19 +256,24 @@ walk_log_likelihood = task(
         "Between its two steps, the filter holds p(η_t | earlier y). And y is η_t plus independent noise.",
         "At each date: let the gap pass, add the Gaussian log-density of its y, and only then update.",
     ],
-    mistakes={
-        "You used the variance of the state. An observation varies more than that.": lambda y, times, noise, drift, m_0, v_0: (
-            _log_density(y, *_forecasts(y, times, noise, drift, m_0, v_0))
+    mistakes=[
+        "You used the variance of the state. An observation varies more than that.",
+        lambda y, times, noise, drift, m_0, v_0: _log_density(
+            y, *_forecasts(y, times, noise, drift, m_0, v_0)
         ),
-        "You scored each y after updating with it, so it helped to predict itself.": _walk_log_likelihood_0,
-        "You took every gap to be one year. The variance grows with the elapsed time.": lambda y, times, noise, drift, m_0, v_0: (
-            walk_log_likelihood.solution(y, np.arange(len(y)), noise, drift, m_0, v_0)
+        "You scored each y after updating with it, so it helped to predict itself.",
+        _walk_log_likelihood_0,
+        "You took every gap to be one year. The variance grows with the elapsed time.",
+        lambda y, times, noise, drift, m_0, v_0: walk_log_likelihood.solution(
+            y, np.arange(len(y)), noise, drift, m_0, v_0
         ),
-        "You left out the first observation. The prior predicts it, so it has a term too.": _walk_log_likelihood_1,
-        "You dropped the 2π of the Gaussian density. Keep all its constants.": lambda y, times, noise, drift, m_0, v_0: (
+        "You left out the first observation. The prior predicts it, so it has a term too.",
+        _walk_log_likelihood_1,
+        "You dropped the 2π of the Gaussian density. Keep all its constants.",
+        lambda y, times, noise, drift, m_0, v_0: (
             walk_log_likelihood.solution(y, times, noise, drift, m_0, v_0) + len(y) * np.log(2 * np.pi) / 2
         ),
-    },
+    ],
 )
 
 
@@ -322,15 +333,20 @@ log_odds_step = task(
         "A parabola with slope s and second derivative −c at η peaks at η + s / c. Which Gaussian is that?",
         "Smooth those peaks, each with its own noise. With no trials, make y np.nan and the noise 1.",
     ],
-    mistakes={
-        "You took the predicted count as the curvature, as for words. Differentiate p again.": lambda eta, hits, trials, times, drift: (
-            _jump(eta, hits - trials * expit(eta), trials * expit(eta), times, drift)
+    mistakes=[
+        "You took the predicted count as the curvature, as for words. Differentiate p again.",
+        lambda eta, hits, trials, times, drift: _jump(
+            eta, hits - trials * expit(eta), trials * expit(eta), times, drift
         ),
-        "You smoothed the changes alone. The prior is about η, so observe η itself.": _log_odds_step_0,
-        "You took every gap to be one year. The smoother needs the dates.": lambda eta, hits, trials, times, drift: (
-            log_odds_step.solution(eta, hits, trials, np.arange(len(eta)), drift)
+        "You smoothed the changes alone. The prior is about η, so observe η itself.",
+        _log_odds_step_0,
+        "You took every gap to be one year. The smoother needs the dates.",
+        lambda eta, hits, trials, times, drift: log_odds_step.solution(
+            eta, hits, trials, np.arange(len(eta)), drift
         ),
-        "You gave the smoother the curvature as its noise. More trials should mean less noise.": _log_odds_step_1,
-        "You left the smoother its default prior. The first log-odds have variance 25.": _log_odds_step_2,
-    },
+        "You gave the smoother the curvature as its noise. More trials should mean less noise.",
+        _log_odds_step_1,
+        "You left the smoother its default prior. The first log-odds have variance 25.",
+        _log_odds_step_2,
+    ],
 )

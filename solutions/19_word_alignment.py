@@ -83,15 +83,18 @@ pooled_error = task(
         "Keep one running total for the numerator and one for the denominator. Divide once, at the end.",
     ],
     giveaways=["pgmcourse.alignment.link_scores", "pgmcourse.alignment.alignment_error_rate"],
-    mistakes={
-        "You averaged the sentences' rates. Pooling gives a long sentence more say.": _pooled_error_0,
-        "You took the extra links for all of P. A sure link is possible too.": _pooled_error_1,
-        "You merged the sets, but (0, 0) in one sentence is not (0, 0) in another.": _pooled_error_2,
-        "That is the share that is right. The error rate is 1 minus it.": lambda predicted, sure, extra: (
-            1 - pooled_error.solution(predicted, sure, extra)
-        ),
-        "You left out the extra links. A predicted link that is merely possible counts once.": _pooled_error_3,
-    },
+    mistakes=[
+        "You averaged the sentences' rates. Pooling gives a long sentence more say.",
+        _pooled_error_0,
+        "You took the extra links for all of P. A sure link is possible too.",
+        _pooled_error_1,
+        "You merged the sets, but (0, 0) in one sentence is not (0, 0) in another.",
+        _pooled_error_2,
+        "That is the share that is right. The error rate is 1 minus it.",
+        lambda predicted, sure, extra: 1 - pooled_error.solution(predicted, sure, extra),
+        "You left out the extra links. A predicted link that is merely possible counts once.",
+        _pooled_error_3,
+    ],
 )
 
 
@@ -145,24 +148,22 @@ link_counts = task(
         "For one target token, weigh the null word and each source position by prior times t, and normalise.",
         "Add each share to the cell of its two words. Each target token should add exactly 1 in all.",
     ],
-    mistakes={
-        "That is the lecture's E step, with equal chances for all positions. Where does p0 enter?": lambda sources, targets, t, p0: (
-            _counts(sources, targets, t, lambda length: [1.0] * (length + 1))
+    mistakes=[
+        "That is the lecture's E step, with equal chances for all positions. Where does p0 enter?",
+        lambda sources, targets, t, p0: _counts(sources, targets, t, lambda length: [1.0] * (length + 1)),
+        "You gave 1 − p0 to every real word. They have to share it.",
+        lambda sources, targets, t, p0: _counts(sources, targets, t, lambda length: [p0] + [1 - p0] * length),
+        "You normalised over the target's words. Which side's words have exactly one link each?",
+        lambda sources, targets, t, p0: _counts(sources, targets, t, _null_first(p0), axis=1),
+        "A repeated word was counted once. With a list of indices, NumPy's += writes to each cell only once.",
+        lambda sources, targets, t, p0: _counts(sources, targets, t, _null_first(p0), repeats=False),
+        "A repeated source word was counted once. With a list of indices, += writes to each cell only once.",
+        _link_counts_0,
+        "You divided 1 − p0 by l + 1. Only the l real words share it.",
+        lambda sources, targets, t, p0: _counts(
+            sources, targets, t, lambda length: [p0] + [(1 - p0) / (length + 1)] * length
         ),
-        "You gave 1 − p0 to every real word. They have to share it.": lambda sources, targets, t, p0: _counts(
-            sources, targets, t, lambda length: [p0] + [1 - p0] * length
-        ),
-        "You normalised over the target's words. Which side's words have exactly one link each?": lambda sources, targets, t, p0: (
-            _counts(sources, targets, t, _null_first(p0), axis=1)
-        ),
-        "A repeated word was counted once. With a list of indices, NumPy's += writes to each cell only once.": lambda sources, targets, t, p0: (
-            _counts(sources, targets, t, _null_first(p0), repeats=False)
-        ),
-        "A repeated source word was counted once. With a list of indices, += writes to each cell only once.": _link_counts_0,
-        "You divided 1 − p0 by l + 1. Only the l real words share it.": lambda sources, targets, t, p0: (
-            _counts(sources, targets, t, lambda length: [p0] + [(1 - p0) / (length + 1)] * length)
-        ),
-    },
+    ],
 )
 
 
@@ -180,17 +181,14 @@ smoothed_table = task(
         "Each row is a multinomial over V words, with a pseudo-count for each, as in lecture 04.",
         "The words without a column have a count of 0, but their pseudo-counts are still in the row's total.",
     ],
-    mistakes={
-        "Your rows sum to 1, which leaves nothing for the words that have no column.": lambda counts, n, V: (
-            (counts + n) / (counts + n).sum(axis=1, keepdims=True)
-        ),
-        "You added n to each row's total once. How many pseudo-counts does a row receive?": lambda counts, n, V: (
-            (counts + n) / (counts.sum(axis=1, keepdims=True) + n)
-        ),
-        "You divided by the totals of the columns. t(f | e) is a distribution for each e.": lambda counts, n, V: (
-            (counts + n) / (counts.sum(axis=0) + n * V)
-        ),
-    },
+    mistakes=[
+        "Your rows sum to 1, which leaves nothing for the words that have no column.",
+        lambda counts, n, V: (counts + n) / (counts + n).sum(axis=1, keepdims=True),
+        "You added n to each row's total once. How many pseudo-counts does a row receive?",
+        lambda counts, n, V: (counts + n) / (counts.sum(axis=1, keepdims=True) + n),
+        "You divided by the totals of the columns. t(f | e) is a distribution for each e.",
+        lambda counts, n, V: (counts + n) / (counts.sum(axis=0) + n * V),
+    ],
 )
 
 
@@ -235,18 +233,18 @@ best_alignment = task(
         "Each column has its own Z. It cancels among the real words, but not against the null word.",
         "In the formula, i and j count from 1. Row i of T is position i, but its column 0 is j = 1.",
     ],
-    mistakes={
-        "You chose by t alone. The posterior of a link also has its prior in it.": lambda T, p0, pull: (
-            T.argmax(axis=0).tolist()
-        ),
-        "You left out Z, so the real words share more than 1 − p0 and the null word loses.": lambda T, p0, pull: (
-            _joint(T, p0, _closeness(T, pull)).argmax(axis=0).tolist()
-        ),
-        "Your diagonal is shifted. In i / l − j / m, both positions count from 1.": lambda T, p0, pull: (
+    mistakes=[
+        "You chose by t alone. The posterior of a link also has its prior in it.",
+        lambda T, p0, pull: T.argmax(axis=0).tolist(),
+        "You left out Z, so the real words share more than 1 − p0 and the null word loses.",
+        lambda T, p0, pull: _joint(T, p0, _closeness(T, pull)).argmax(axis=0).tolist(),
+        "Your diagonal is shifted. In i / l − j / m, both positions count from 1.",
+        lambda T, p0, pull: (
             _joint(T, p0, _columns_to_one(_closeness(T, pull, first=0))).argmax(axis=0).tolist()
         ),
-        "Your j starts at 0. Column 0 of T is the target's position j = 1.": _best_alignment_0,
-    },
+        "Your j starts at 0. Column 0 of T is the target's position j = 1.",
+        _best_alignment_0,
+    ],
 )
 
 
@@ -280,18 +278,22 @@ position_round = task(
         "Add up the posteriors of all the pairs with the same key. These are the expected counts of (i, j).",
         "Each column of each table is a multinomial of its own. With no counts, keep the old table.",
     ],
-    mistakes={
-        "Your E step ignores the old table. In Model 2, the prior does not cancel.": lambda grids, old: (
-            _by_lengths(grids, old, lambda _, group: np.mean([_columns_to_one(T) for T in group], axis=0))
+    mistakes=[
+        "Your E step ignores the old table. In Model 2, the prior does not cancel.",
+        lambda grids, old: _by_lengths(
+            grids, old, lambda _, group: np.mean([_columns_to_one(T) for T in group], axis=0)
         ),
-        "You added the pairs up before normalising, so probable words count for more. Each token has one link.": lambda grids, old: (
-            _by_lengths(grids, old, lambda a, group: _columns_to_one(a * np.sum(group, axis=0)))
+        "You added the pairs up before normalising, so probable words count for more. Each token has one link.",
+        lambda grids, old: _by_lengths(
+            grids, old, lambda a, group: _columns_to_one(a * np.sum(group, axis=0))
         ),
-        "Those are the expected counts. The M step still has to make them probabilities.": lambda grids, old: (
-            _by_lengths(grids, old, lambda a, group: np.sum([_columns_to_one(a * T) for T in group], axis=0))
+        "Those are the expected counts. The M step still has to make them probabilities.",
+        lambda grids, old: _by_lengths(
+            grids, old, lambda a, group: np.sum([_columns_to_one(a * T) for T in group], axis=0)
         ),
-        "Lengths that no pair has are missing from your result. They keep their old table.": _position_round_0,
-    },
+        "Lengths that no pair has are missing from your result. They keep their old table.",
+        _position_round_0,
+    ],
 )
 
 
@@ -323,24 +325,22 @@ agreed_links = task(
         "Each link can be decided alone. With probability q, what does keeping it cost, and dropping it?",
         "Keeping costs (1 − q) times the cost, and leaving out costs q. Keep the link if that is cheaper.",
     ],
-    mistakes={
-        "You used the cost itself as the threshold. Compare the two expected losses of a link.": lambda forward, backward, cost: (
-            _cells(_both(forward, backward) > cost)
+    mistakes=[
+        "You used the cost itself as the threshold. Compare the two expected losses of a link.",
+        lambda forward, backward, cost: _cells(_both(forward, backward) > cost),
+        "You swapped the two losses. When wrong links are cheap, you should keep more links.",
+        lambda forward, backward, cost: _cells(_both(forward, backward) > 1 / (1 + cost)),
+        "You dropped the null word before normalising. It competes for each word too.",
+        lambda forward, backward, cost: _cells(
+            _columns_to_one(forward[1:]) * _columns_to_one(backward[1:]).T > cost / (1 + cost)
         ),
-        "You swapped the two losses. When wrong links are cheap, you should keep more links.": lambda forward, backward, cost: (
-            _cells(_both(forward, backward) > 1 / (1 + cost))
-        ),
-        "You dropped the null word before normalising. It competes for each word too.": lambda forward, backward, cost: (
-            _cells(_columns_to_one(forward[1:]) * _columns_to_one(backward[1:]).T > cost / (1 + cost))
-        ),
-        "Your links are the wrong way round. The source position comes first.": lambda forward, backward, cost: (
-            {(j, i) for i, j in agreed_links.solution(forward, backward, cost)}
-        ),
-        "A threshold of 1/2 suits two errors that cost the same. Where does the cost enter?": lambda forward, backward, cost: (
-            _cells(_both(forward, backward) > 0.5)
-        ),
-        "Your positions count from 1. In a link, the first real word of each side is 0.": lambda forward, backward, cost: (
+        "Your links are the wrong way round. The source position comes first.",
+        lambda forward, backward, cost: ({(j, i) for i, j in agreed_links.solution(forward, backward, cost)}),
+        "A threshold of 1/2 suits two errors that cost the same. Where does the cost enter?",
+        lambda forward, backward, cost: _cells(_both(forward, backward) > 0.5),
+        "Your positions count from 1. In a link, the first real word of each side is 0.",
+        lambda forward, backward, cost: (
             {(i + 1, j + 1) for i, j in agreed_links.solution(forward, backward, cost)}
         ),
-    },
+    ],
 )

@@ -49,17 +49,14 @@ forecast = task(
         "First find the distribution of the state at the later time. No evidence arrives on the way.",
         "Each step sums over the state that is left. Emitting sums over the state that is reached.",
     ],
-    mistakes={
-        "That is the distribution of the state. The question is about the symbol that it emits.": lambda belief, A, B, steps: (
-            belief @ matrix_power(A, steps)
-        ),
-        "`A ** steps` raises each entry to a power. Several steps need a product of matrices.": lambda belief, A, B, steps: (
-            belief @ A**steps @ B
-        ),
-        "You ran the chain backwards. In A[j, k], which index is the state that you leave?": lambda belief, A, B, steps: (
-            matrix_power(A, steps) @ belief @ B
-        ),
-    },
+    mistakes=[
+        "That is the distribution of the state. The question is about the symbol that it emits.",
+        lambda belief, A, B, steps: belief @ matrix_power(A, steps),
+        "`A ** steps` raises each entry to a power. Several steps need a product of matrices.",
+        lambda belief, A, B, steps: belief @ A**steps @ B,
+        "You ran the chain backwards. In A[j, k], which index is the state that you leave?",
+        lambda belief, A, B, steps: matrix_power(A, steps) @ belief @ B,
+    ],
 )
 
 
@@ -87,18 +84,16 @@ log_likelihood_with_gaps = task(
         "After weighing by the evidence, divide the belief by its sum, and add up the logs of those sums.",
     ],
     giveaways=_SUMS,
-    mistakes={
-        "You closed up the gaps. The state moves at every time, seen or not.": lambda pi, A, B, times, x: (
-            _log_p(pi, A, B, np.minimum(np.arange(len(x)), 1), x)
-        ),
-        "You applied π at the first sighting. It describes the state at time 0.": lambda pi, A, B, times, x: (
-            _log_p(pi, A, B, np.diff(times, prepend=times[0]), x)
-        ),
-        "You took one step too many at the start. At time 0, the belief is π.": lambda pi, A, B, times, x: (
-            _log_p(pi, A, B, np.diff(times, prepend=-1), x)
-        ),
-        _UNDERFLOW: lambda pi, A, B, times, x: np.log(np.exp(_log_p(pi, A, B, np.diff(times, prepend=0), x))),
-    },
+    mistakes=[
+        "You closed up the gaps. The state moves at every time, seen or not.",
+        lambda pi, A, B, times, x: _log_p(pi, A, B, np.minimum(np.arange(len(x)), 1), x),
+        "You applied π at the first sighting. It describes the state at time 0.",
+        lambda pi, A, B, times, x: _log_p(pi, A, B, np.diff(times, prepend=times[0]), x),
+        "You took one step too many at the start. At time 0, the belief is π.",
+        lambda pi, A, B, times, x: _log_p(pi, A, B, np.diff(times, prepend=-1), x),
+        _UNDERFLOW,
+        lambda pi, A, B, times, x: np.log(np.exp(_log_p(pi, A, B, np.diff(times, prepend=0), x))),
+    ],
 )
 
 
@@ -152,23 +147,18 @@ few_switches = task(
     ],
     giveaways=_MAXIMA,
     accept=_as_good,
-    mistakes={
-        "That is the best of all paths, and it switches too often. The limit must shape δ.": lambda log_pi, log_A, log_b, limit: (
-            _limited(log_pi, log_A, log_b, len(log_b))
-        ),
-        "You used up all the switches. The limit is a maximum: a path may have fewer.": lambda log_pi, log_A, log_b, limit: (
-            _limited(log_pi, log_A, log_b, limit, exact=True)
-        ),
-        "You allowed one switch too many. A path starts with none used, and may reach `limit`.": lambda log_pi, log_A, log_b, limit: (
-            _limited(log_pi, log_A, log_b, limit + 1)
-        ),
-        "You read the transitions backwards. log_A[j, k] is the step from j to k.": lambda log_pi, log_A, log_b, limit: (
-            _limited(log_pi, log_A.T, log_b, limit)
-        ),
-        "You left out the start. The first state has a score of its own.": lambda log_pi, log_A, log_b, limit: (
-            _limited(0 * log_pi, log_A, log_b, limit)
-        ),
-    },
+    mistakes=[
+        "That is the best of all paths, and it switches too often. The limit must shape δ.",
+        lambda log_pi, log_A, log_b, limit: _limited(log_pi, log_A, log_b, len(log_b)),
+        "You used up all the switches. The limit is a maximum: a path may have fewer.",
+        lambda log_pi, log_A, log_b, limit: _limited(log_pi, log_A, log_b, limit, exact=True),
+        "You allowed one switch too many. A path starts with none used, and may reach `limit`.",
+        lambda log_pi, log_A, log_b, limit: _limited(log_pi, log_A, log_b, limit + 1),
+        "You read the transitions backwards. log_A[j, k] is the step from j to k.",
+        lambda log_pi, log_A, log_b, limit: _limited(log_pi, log_A.T, log_b, limit),
+        "You left out the start. The first state has a score of its own.",
+        lambda log_pi, log_A, log_b, limit: _limited(0 * log_pi, log_A, log_b, limit),
+    ],
 )
 
 
@@ -226,17 +216,18 @@ expected_steps = task(
         "Rescale each α and each β as you like. Each table ξ_t must sum to 1, which fixes its constant.",
     ],
     giveaways=_SUMS,
-    mistakes={
-        "You ignored the labels. A path that contradicts one should get no weight.": lambda pi, A, B, x, labels: (
-            _pair_totals(pi, A, B.T[x])
-        ),
-        "You treated the label 0 as unknown. Only −1 is.": lambda pi, A, B, x, labels: _pair_totals(
-            pi, A, _pinned(B, x, np.where(labels > 0, labels, -1))
-        ),
-        "You multiplied two marginals. Neighbouring states are dependent, even given x.": _expected_steps_0,
-        "Your ξ lacks b_t(k). α stops before time t, and β starts after it.": _expected_steps_1,
-        _UNDERFLOW: lambda pi, A, B, x, labels: _pair_totals(pi, A, _pinned(B, x, labels), rescale=False),
-    },
+    mistakes=[
+        "You ignored the labels. A path that contradicts one should get no weight.",
+        lambda pi, A, B, x, labels: _pair_totals(pi, A, B.T[x]),
+        "You treated the label 0 as unknown. Only −1 is.",
+        lambda pi, A, B, x, labels: _pair_totals(pi, A, _pinned(B, x, np.where(labels > 0, labels, -1))),
+        "You multiplied two marginals. Neighbouring states are dependent, even given x.",
+        _expected_steps_0,
+        "Your ξ lacks b_t(k). α stops before time t, and β starts after it.",
+        _expected_steps_1,
+        _UNDERFLOW,
+        lambda pi, A, B, x, labels: _pair_totals(pi, A, _pinned(B, x, labels), rescale=False),
+    ],
 )
 
 
@@ -267,20 +258,18 @@ ever_visited = task(
         "Compare that total with p(x). Both may be tiny, so subtract their logarithms.",
     ],
     giveaways=_SUMS,
-    mistakes={
-        "You added up the marginals. That is the expected number of times in the state.": lambda pi, A, B, x, state: (
-            _smoothed(pi, A, B.T[x])[:, state].sum()
-        ),
-        "You multiplied marginals as if the times were independent. The chain ties them.": lambda pi, A, B, x, state: (
-            1 - np.prod(1 - _smoothed(pi, A, B.T[x])[:, state])
-        ),
-        "That is the probability that the state is never visited.": lambda pi, A, B, x, state: np.exp(
-            _log_total(pi, A, _without(B, state), x) - _log_total(pi, A, B, x)
-        ),
-        _UNDERFLOW: lambda pi, A, B, x, state: (
+    mistakes=[
+        "You added up the marginals. That is the expected number of times in the state.",
+        lambda pi, A, B, x, state: _smoothed(pi, A, B.T[x])[:, state].sum(),
+        "You multiplied marginals as if the times were independent. The chain ties them.",
+        lambda pi, A, B, x, state: 1 - np.prod(1 - _smoothed(pi, A, B.T[x])[:, state]),
+        "That is the probability that the state is never visited.",
+        lambda pi, A, B, x, state: np.exp(_log_total(pi, A, _without(B, state), x) - _log_total(pi, A, B, x)),
+        _UNDERFLOW,
+        lambda pi, A, B, x, state: (
             1 - np.exp(_log_total(pi, A, _without(B, state), x)) / np.exp(_log_total(pi, A, B, x))
         ),
-    },
+    ],
 )
 
 
@@ -328,21 +317,18 @@ second_order_path = task(
     ],
     giveaways=_MAXIMA,
     accept=_as_good_in_triples,
-    mistakes={
-        "You kept one path for each last state. A worse path with another state before that may still win.": lambda log_first, log_A, log_b: (
-            _over_pairs(log_first, log_A, log_b, one_survivor=True)
+    mistakes=[
+        "You kept one path for each last state. A worse path with another state before that may still win.",
+        lambda log_first, log_A, log_b: _over_pairs(log_first, log_A, log_b, one_survivor=True),
+        "You left out the evidence of the first position. The start covers two positions.",
+        lambda log_first, log_A, log_b: _over_pairs(log_first, log_A, np.vstack([0 * log_b[0], log_b[1:]])),
+        "You left out the evidence of the second position. The first δ needs both.",
+        lambda log_first, log_A, log_b: _over_pairs(
+            log_first, log_A, np.vstack([log_b[0], 0 * log_b[1], log_b[2:]])
         ),
-        "You left out the evidence of the first position. The start covers two positions.": lambda log_first, log_A, log_b: (
-            _over_pairs(log_first, log_A, np.vstack([0 * log_b[0], log_b[1:]]))
-        ),
-        "You left out the evidence of the second position. The first δ needs both.": lambda log_first, log_A, log_b: (
-            _over_pairs(log_first, log_A, np.vstack([log_b[0], 0 * log_b[1], log_b[2:]]))
-        ),
-        "Your path is back to front. Back-pointers give the last state first.": lambda log_first, log_A, log_b: (
-            _over_pairs(log_first, log_A, log_b)[::-1]
-        ),
-        "You swapped the two earlier states. In log_A[i, j, k], i is the oldest.": lambda log_first, log_A, log_b: (
-            _over_pairs(log_first, log_A.swapaxes(0, 1), log_b)
-        ),
-    },
+        "Your path is back to front. Back-pointers give the last state first.",
+        lambda log_first, log_A, log_b: _over_pairs(log_first, log_A, log_b)[::-1],
+        "You swapped the two earlier states. In log_A[i, j, k], i is the oldest.",
+        lambda log_first, log_A, log_b: _over_pairs(log_first, log_A.swapaxes(0, 1), log_b),
+    ],
 )

@@ -76,17 +76,18 @@ sparse_score = task(
         "With START before the labels and STOP after them, every step is a pair of neighbours. "
         "A dict's `get` takes a value to give for a missing key.",
     ],
-    mistakes={
-        "You left out both ends. A path of T labels takes T + 1 steps here.": lambda features, labels, W, U: (
-            _word_points(features, labels, W) + _step_points(labels, U)
-        ),
-        "You left out the last step, from the final label to STOP.": lambda features, labels, W, U: (
+    mistakes=[
+        "You left out both ends. A path of T labels takes T + 1 steps here.",
+        lambda features, labels, W, U: _word_points(features, labels, W) + _step_points(labels, U),
+        "You left out the last step, from the final label to STOP.",
+        lambda features, labels, W, U: (
             _word_points(features, labels, W) + _step_points(["START", *labels], U)
         ),
-        "You treated every feature as 1. Its value multiplies its weight.": lambda features, labels, W, U: (
-            sparse_score.solution([dict.fromkeys(x, 1.0) for x in features], labels, W, U)
+        "You treated every feature as 1. Its value multiplies its weight.",
+        lambda features, labels, W, U: sparse_score.solution(
+            [dict.fromkeys(x, 1.0) for x in features], labels, W, U
         ),
-    },
+    ],
 )
 
 
@@ -116,21 +117,18 @@ segment_log_z = task(
         "That last segment has some length n, so it starts at e − n. Sum over n, and over the label before.",
         "A segment that starts at word 0 has no label before it, and gets no term from U.",
     ],
-    mistakes={
-        "That is the ordinary chain, in which every segment is one word long.": lambda G, U: _log_z(
-            G[:, 0], U
-        ),
-        "That is the score of the best segmentation. Z adds up all of them.": lambda G, U: _over_segments(
-            G, U, np.maximum.reduce
-        ),
-        "You looked each segment up by its last word. G is indexed by its first.": lambda G, U: (
-            _over_segments(G, U, by_end=True)
-        ),
-        "You read U backwards. Its row is the earlier segment's label.": lambda G, U: _over_segments(G, U.T),
-        "Your first segment earns a term from U, but there is no label before it.": lambda G, U: (
-            _over_segments(np.concatenate([G[:1] + _log_sum(U), G[1:]]), U)
-        ),
-    },
+    mistakes=[
+        "That is the ordinary chain, in which every segment is one word long.",
+        lambda G, U: _log_z(G[:, 0], U),
+        "That is the score of the best segmentation. Z adds up all of them.",
+        lambda G, U: _over_segments(G, U, np.maximum.reduce),
+        "You looked each segment up by its last word. G is indexed by its first.",
+        lambda G, U: _over_segments(G, U, by_end=True),
+        "You read U backwards. Its row is the earlier segment's label.",
+        lambda G, U: _over_segments(G, U.T),
+        "Your first segment earns a term from U, but there is no label before it.",
+        lambda G, U: _over_segments(np.concatenate([G[:1] + _log_sum(U), G[1:]]), U),
+    ],
 )
 
 
@@ -160,23 +158,18 @@ name_probability = task(
         "The answer is a ratio of two sums over paths: those that obey your rules, and all of them.",
         "A label with −∞ points is on no path that counts. So the same routine gives both sums.",
     ],
-    mistakes={
-        "You also counted longer names that begin in this way. What must the next word not be?": lambda S, U, start, end: (
-            np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(1, 1, 1))))
-        ),
-        "You required an O after the name. Another name may begin there at once.": lambda S, U, start, end: (
-            np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(0, 0, 1))))
-        ),
-        "You multiplied the marginals of the positions, but neighbouring labels are dependent.": lambda S, U, start, end: (
-            (_expected(S, U)[0] * _name_mask(len(S), start, end)).sum(axis=1).prod()
-        ),
-        "That is the logarithm of the probability. Return the probability itself.": lambda S, U, start, end: (
-            _log_share(S, U, _name_mask(len(S), start, end))
-        ),
-        _ZERO_POINTS: lambda S, U, start, end: np.exp(
-            _log_z(S * _name_mask(len(S), start, end), U) - _log_z(S, U)
-        ),
-    },
+    mistakes=[
+        "You also counted longer names that begin in this way. What must the next word not be?",
+        lambda S, U, start, end: np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(1, 1, 1)))),
+        "You required an O after the name. Another name may begin there at once.",
+        lambda S, U, start, end: np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(0, 0, 1)))),
+        "You multiplied the marginals of the positions, but neighbouring labels are dependent.",
+        lambda S, U, start, end: (_expected(S, U)[0] * _name_mask(len(S), start, end)).sum(axis=1).prod(),
+        "That is the logarithm of the probability. Return the probability itself.",
+        lambda S, U, start, end: _log_share(S, U, _name_mask(len(S), start, end)),
+        _ZERO_POINTS,
+        lambda S, U, start, end: np.exp(_log_z(S * _name_mask(len(S), start, end), U) - _log_z(S, U)),
+    ],
 )
 
 
@@ -207,20 +200,16 @@ measured_slopes = task(
         "To sum over the allowed paths only, give every other label −∞ points.",
         "Nudge one entry of a copy of U at a time, so that no nudge is left over for the next entry.",
     ],
-    mistakes={
-        "You nudged upwards only. A central difference looks both ways, and is far more exact.": lambda S, U, allowed, h: (
-            _rises(lambda V: _log_share(S, V, allowed), U, h, 0) / h
-        ),
-        "Your slopes are twice too steep. How far apart are the two points?": lambda S, U, allowed, h: (
-            2 * measured_slopes.solution(S, U, allowed, h)
-        ),
-        "You held Z(x) still, or left it out. It moves with U too.": lambda S, U, allowed, h: (
-            _rises(lambda V: _log_z(_only(S, allowed), V), U, h, h) / (2 * h)
-        ),
-        _ZERO_POINTS: lambda S, U, allowed, h: (
-            _rises(lambda V: _log_z(S * allowed, V) - _log_z(S, V), U, h, h) / (2 * h)
-        ),
-    },
+    mistakes=[
+        "You nudged upwards only. A central difference looks both ways, and is far more exact.",
+        lambda S, U, allowed, h: _rises(lambda V: _log_share(S, V, allowed), U, h, 0) / h,
+        "Your slopes are twice too steep. How far apart are the two points?",
+        lambda S, U, allowed, h: 2 * measured_slopes.solution(S, U, allowed, h),
+        "You held Z(x) still, or left it out. It moves with U too.",
+        lambda S, U, allowed, h: _rises(lambda V: _log_z(_only(S, allowed), V), U, h, h) / (2 * h),
+        _ZERO_POINTS,
+        lambda S, U, allowed, h: _rises(lambda V: _log_z(S * allowed, V) - _log_z(S, V), U, h, h) / (2 * h),
+    ],
 )
 
 
@@ -268,15 +257,18 @@ partial_gradient = task(
         "Nothing is simply observed any more. Both terms are expected counts, under two distributions.",
         "Run forward-backward twice: once with −∞ points for the labels that are ruled out, and once freely.",
     ],
-    mistakes={
-        "The signs are reversed. This is the slope of ℓ, which we climb.": _partial_gradient_0,
-        "You shared each position equally among its allowed labels. The model and the neighbours have opinions.": _partial_gradient_1,
-        _ZERO_POINTS: lambda S, U, allowed: _minus_expected(*_expected(S * allowed, U), S, U),
-        "You ruled labels out after forward-backward. Do it before, so that a known label informs the others.": _partial_gradient_2,
-        "That is the first term alone. log Z(x) has a slope too.": lambda S, U, allowed: _expected(
-            _only(S, allowed), U
-        ),
-    },
+    mistakes=[
+        "The signs are reversed. This is the slope of ℓ, which we climb.",
+        _partial_gradient_0,
+        "You shared each position equally among its allowed labels. The model and the neighbours have opinions.",
+        _partial_gradient_1,
+        _ZERO_POINTS,
+        lambda S, U, allowed: _minus_expected(*_expected(S * allowed, U), S, U),
+        "You ruled labels out after forward-backward. Do it before, so that a known label informs the others.",
+        _partial_gradient_2,
+        "That is the first term alone. log Z(x) has a slope too.",
+        lambda S, U, allowed: _expected(_only(S, allowed), U),
+    ],
 )
 
 
@@ -302,16 +294,14 @@ stepwise_tables = task(
         "In that ratio, α and Z cancel. What is left is the MEMM's numerator, and one more factor.",
         "Run the backward pass, add log β to each position's points, and then normalise locally.",
     ],
-    mistakes={
-        "Those are a MEMM's tables, with its label bias. Each step must know what lies ahead.": lambda S, U: (
-            _normalised(S[0], S[1:], U)
-        ),
-        "The steps are right, but the first label must look ahead as well.": lambda S, U: _normalised(
-            S[0], _backward(S, U)[1:], U
-        ),
-        "The first label is right, but your steps are a MEMM's. They must look ahead too.": lambda S, U: (
-            _normalised(_backward(S, U)[0], S[1:], U)
-        ),
-        "Your tables are the joint probabilities ξ. Each row should sum to 1 by itself.": _stepwise_tables_0,
-    },
+    mistakes=[
+        "Those are a MEMM's tables, with its label bias. Each step must know what lies ahead.",
+        lambda S, U: _normalised(S[0], S[1:], U),
+        "The steps are right, but the first label must look ahead as well.",
+        lambda S, U: _normalised(S[0], _backward(S, U)[1:], U),
+        "The first label is right, but your steps are a MEMM's. They must look ahead too.",
+        lambda S, U: _normalised(_backward(S, U)[0], S[1:], U),
+        "Your tables are the joint probabilities ξ. Each row should sum to 1 by itself.",
+        _stepwise_tables_0,
+    ],
 )

@@ -52,20 +52,18 @@ rescale_by_query = task(
         "sklearn.preprocessing.MinMaxScaler",
         "sklearn.preprocessing.minmax_scale",
     ],
-    mistakes={
-        "You rescaled the whole table at once. Each query needs its own minimum and range.": lambda X, queries: (
-            _stretched(X)
+    mistakes=[
+        "You rescaled the whole table at once. Each query needs its own minimum and range.",
+        lambda X, queries: _stretched(X),
+        "All of a query's features shared one range. Each column needs its own.",
+        lambda X, queries: _by_query(lambda rows: _stretched(rows, None), X, queries),
+        "A feature that is constant within a query gave 0 / 0. It should become 0.",
+        lambda X, queries: _by_query(
+            lambda rows: (rows - rows.min(axis=0)) / np.ptp(rows, axis=0), X, queries
         ),
-        "All of a query's features shared one range. Each column needs its own.": lambda X, queries: (
-            _by_query(lambda rows: _stretched(rows, None), X, queries)
-        ),
-        "A feature that is constant within a query gave 0 / 0. It should become 0.": lambda X, queries: (
-            _by_query(lambda rows: (rows - rows.min(axis=0)) / np.ptp(rows, axis=0), X, queries)
-        ),
-        "Your rows came back grouped by query. Leave each row where it was.": lambda X, queries: np.vstack(
-            [_stretched(X[rows]) for rows in _groups(queries)]
-        ),
-    },
+        "Your rows came back grouped by query. Leave each row where it was.",
+        lambda X, queries: np.vstack([_stretched(X[rows]) for rows in _groups(queries)]),
+    ],
 )
 
 
@@ -139,27 +137,26 @@ mean_ndcg = task(
         "sklearn.metrics.ndcg_score",
         "sklearn.metrics.dcg_score",
     ],
-    mistakes={
-        "You used the grade itself as the gain. A grade of 2 is worth 3, and a grade of 3 is 7.": lambda grades, scores, queries, cutoff: (
-            _mean_ndcg(grades, scores, queries, cutoff)
+    mistakes=[
+        "You used the grade itself as the gain. A grade of 2 is worth 3, and a grade of 3 is 7.",
+        lambda grades, scores, queries, cutoff: _mean_ndcg(grades, scores, queries, cutoff),
+        "You counted a query with nothing relevant as 0. Here it is left out of the mean.",
+        _mean_ndcg_0,
+        _TIES,
+        lambda grades, scores, queries, cutoff: _mean_ndcg(
+            2.0**grades - 1, scores - 1e-9 * np.arange(len(scores)), queries, cutoff
         ),
-        "You counted a query with nothing relevant as 0. Here it is left out of the mean.": _mean_ndcg_0,
-        _TIES: [
-            lambda grades, scores, queries, cutoff: _mean_ndcg(
-                2.0**grades - 1, scores - 1e-9 * np.arange(len(scores)), queries, cutoff
-            ),
-            lambda grades, scores, queries, cutoff: _mean_ndcg(
-                2.0**grades - 1, scores + 1e-9 * np.arange(len(scores)), queries, cutoff
-            ),
-        ],
-        "You gave a tie the discount of its mean rank. Average the discounts, not the ranks.": _mean_ndcg_1,
-        "Your ideal DCG ran past the cut-off, so that even the best order may score below 1.": lambda grades, scores, queries, cutoff: (
-            _mean_ndcg(2.0**grades - 1, scores, queries, cutoff, ideal_cutoff=len(grades))
+        lambda grades, scores, queries, cutoff: _mean_ndcg(
+            2.0**grades - 1, scores + 1e-9 * np.arange(len(scores)), queries, cutoff
         ),
-    },
+        "You gave a tie the discount of its mean rank. Average the discounts, not the ranks.",
+        _mean_ndcg_1,
+        "Your ideal DCG ran past the cut-off, so that even the best order may score below 1.",
+        lambda grades, scores, queries, cutoff: _mean_ndcg(
+            2.0**grades - 1, scores, queries, cutoff, ideal_cutoff=len(grades)
+        ),
+    ],
 )
-
-
 
 
 def _ridge_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -187,20 +184,18 @@ ridge_within_queries = task(
         "The best intercept is the query's mean of y − w · x. Put that back into the residuals.",
         "What is left is ridge with no intercept, on rows from which something has been subtracted.",
     ],
-    mistakes={
-        "That is ridge with one intercept for all. Each query has its own.": lambda X, y, queries, l2: _ridge(
-            X - X.mean(axis=0), y - y.mean(), l2
-        ),
-        "You took each query's mean from the grades alone. Its best intercept depends on its features too.": lambda X, y, queries, l2: (
-            _ridge(X, _centred(y, queries), l2)
-        ),
-        "You penalised the intercepts as well. The penalty is on w alone.": lambda X, y, queries, l2: _ridge(
-            np.hstack([X, queries[:, None] == np.unique(queries)]), y, l2
-        )[: X.shape[1]],
-        "Your penalty is half as strong as it should be. Both terms carry a ½.": lambda X, y, queries, l2: (
-            _ridge(_centred(X, queries), _centred(y, queries), l2 / 2)
-        ),
-    },
+    mistakes=[
+        "That is ridge with one intercept for all. Each query has its own.",
+        lambda X, y, queries, l2: _ridge(X - X.mean(axis=0), y - y.mean(), l2),
+        "You took each query's mean from the grades alone. Its best intercept depends on its features too.",
+        lambda X, y, queries, l2: _ridge(X, _centred(y, queries), l2),
+        "You penalised the intercepts as well. The penalty is on w alone.",
+        lambda X, y, queries, l2: _ridge(np.hstack([X, queries[:, None] == np.unique(queries)]), y, l2)[
+            : X.shape[1]
+        ],
+        "Your penalty is half as strong as it should be. Both terms carry a ½.",
+        lambda X, y, queries, l2: _ridge(_centred(X, queries), _centred(y, queries), l2 / 2),
+    ],
 )
 
 
@@ -265,12 +260,16 @@ judged_posterior = task(
         "K[:, pages] is the covariance of scores with grades. K[np.ix_(pages, pages)] is a start on Σ_bb.",
     ],
     giveaways=["sklearn.gaussian_process.GaussianProcessRegressor"],
-    mistakes={
-        "You added standard deviations to a covariance matrix. It holds variances.": _judged_posterior_0,
-        "A grade moves the mean only as far as it surprises. What did the prior expect?": _judged_posterior_1,
-        "You centred on the mean grade, as the lecture did. Here each page has its own mean.": _judged_posterior_2,
-        "You added noise to whole rows or columns. Independent errors have no covariance.": _judged_posterior_3,
-    },
+    mistakes=[
+        "You added standard deviations to a covariance matrix. It holds variances.",
+        _judged_posterior_0,
+        "A grade moves the mean only as far as it surprises. What did the prior expect?",
+        _judged_posterior_1,
+        "You centred on the mean grade, as the lecture did. Here each page has its own mean.",
+        _judged_posterior_2,
+        "You added noise to whole rows or columns. Independent errors have no covariance.",
+        _judged_posterior_3,
+    ],
 )
 
 
@@ -295,20 +294,16 @@ chance_of_order = task(
         "The difference of two scores is a linear function of a Gaussian vector, so it is Gaussian.",
         "Expand the square in E[(u − v)²], for u and v with mean 0, to find the variance of a difference.",
     ],
-    mistakes={
-        "You treated the scores as independent. An error that both share cannot swap them.": lambda mean, covariance: (
-            _chances(mean, covariance, cross=0)
-        ),
-        "You used the variance of the sum of two scores. You need that of their difference.": lambda mean, covariance: (
-            _chances(mean, covariance, cross=2)
-        ),
-        "You divided by a variance. The Gaussian's scale is a standard deviation.": lambda mean, covariance: (
-            _chances(mean, covariance, power=1)
-        ),
-        "That is the chance that page i scores lower than page j.": lambda mean, covariance: (
-            _chances(mean, covariance).T
-        ),
-    },
+    mistakes=[
+        "You treated the scores as independent. An error that both share cannot swap them.",
+        lambda mean, covariance: _chances(mean, covariance, cross=0),
+        "You used the variance of the sum of two scores. You need that of their difference.",
+        lambda mean, covariance: _chances(mean, covariance, cross=2),
+        "You divided by a variance. The Gaussian's scale is a standard deviation.",
+        lambda mean, covariance: _chances(mean, covariance, power=1),
+        "That is the chance that page i scores lower than page j.",
+        lambda mean, covariance: _chances(mean, covariance).T,
+    ],
 )
 
 
@@ -348,18 +343,16 @@ swap_weighted_gradient = task(
         "A swap changes only two terms of the DCG, and the change is a product of two differences.",
         "The margin is s_i − s_j, so one pair adds an amount to i's slope and takes the same from j's.",
     ],
-    mistakes={
-        "That is the plain pairwise gradient. Weight each pair by its swap.": lambda grades, scores: _net(
-            _pulls(grades, scores, 1)
-        ),
-        "Your weights are changes in DCG. They should be changes in NDCG.": lambda grades, scores: _net(
+    mistakes=[
+        "That is the plain pairwise gradient. Weight each pair by its swap.",
+        lambda grades, scores: _net(_pulls(grades, scores, 1)),
+        "Your weights are changes in DCG. They should be changes in NDCG.",
+        lambda grades, scores: _net(
             _pulls(grades, scores, _swap_costs(grades, _ranks(scores), normalised=False))
         ),
-        "You took argsort for the ranks. It gives the row at each rank instead.": lambda grades, scores: _net(
-            _pulls(grades, scores, _swap_costs(grades, np.argsort(-scores) + 1))
-        ),
-        "You only pulled the better result up. The margin depends on both scores.": lambda grades, scores: (
-            _pulls(grades, scores, _swap_costs(grades, _ranks(scores))).sum(axis=1)
-        ),
-    },
+        "You took argsort for the ranks. It gives the row at each rank instead.",
+        lambda grades, scores: _net(_pulls(grades, scores, _swap_costs(grades, np.argsort(-scores) + 1))),
+        "You only pulled the better result up. The margin depends on both scores.",
+        lambda grades, scores: _pulls(grades, scores, _swap_costs(grades, _ranks(scores))).sum(axis=1),
+    ],
 )

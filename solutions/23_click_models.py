@@ -57,16 +57,18 @@ relevance_with_doubt = task(
         "Var[r] = E[r²] − E[r]², and the expectation of a product of independent variables is a product.",
         "E[r²] = E[a²] E[s²], where E[a²] is the variance of a plus the square of its mean.",
     ],
-    mistakes={
-        "You gave satisfaction a toss for each reading. Who can be satisfied?": lambda readings, clicks, satisfied, prior: (
-            _product_moments(
-                _beta_moments(clicks, readings, prior), _beta_moments(satisfied, readings, prior)
-            )
+    mistakes=[
+        "You gave satisfaction a toss for each reading. Who can be satisfied?",
+        lambda readings, clicks, satisfied, prior: _product_moments(
+            _beta_moments(clicks, readings, prior), _beta_moments(satisfied, readings, prior)
         ),
-        "You multiplied the two spreads. If s were known exactly, would that leave no doubt about a · s?": _relevance_with_doubt_0,
-        "That spread is the first-order approximation. The exact one has one more term.": _relevance_with_doubt_1,
-        "Your second number is the variance. Return the standard deviation.": _relevance_with_doubt_2,
-    },
+        "You multiplied the two spreads. If s were known exactly, would that leave no doubt about a · s?",
+        _relevance_with_doubt_0,
+        "That spread is the first-order approximation. The exact one has one more term.",
+        _relevance_with_doubt_1,
+        "Your second number is the variance. Return the standard deviation.",
+        _relevance_with_doubt_2,
+    ],
 )
 
 
@@ -108,21 +110,18 @@ patchy_session = task(
     ],
     giveaways=["pgmcourse.networks.BayesianNetwork"],
     atol=0,
-    mistakes={
-        "You read a lost entry as no click. It may be either, so add up both.": lambda clicks, a, s, gamma: (
-            sum(_forward(clicks.clip(0), a, s, gamma))
-        ),
-        "You read a lost entry as a click. In Python, −1 counts as true.": lambda clicks, a, s, gamma: sum(
-            _forward(abs(clicks), a, s, gamma)
-        ),
-        "You took the lost ranks off the page. The user still met them, and may have stopped at one.": _patchy_session_0,
-        "You counted only users who are still reading at the end. Those who left fit too.": lambda clicks, a, s, gamma: (
-            _forward(clicks, a, s, gamma)[0]
-        ),
-        "You kept users who had left above a click. Someone who has gone cannot click.": lambda clicks, a, s, gamma: (
-            sum(_forward(clicks, a, s, gamma, gone_may_click=True))
-        ),
-    },
+    mistakes=[
+        "You read a lost entry as no click. It may be either, so add up both.",
+        lambda clicks, a, s, gamma: sum(_forward(clicks.clip(0), a, s, gamma)),
+        "You read a lost entry as a click. In Python, −1 counts as true.",
+        lambda clicks, a, s, gamma: sum(_forward(abs(clicks), a, s, gamma)),
+        "You took the lost ranks off the page. The user still met them, and may have stopped at one.",
+        _patchy_session_0,
+        "You counted only users who are still reading at the end. Those who left fit too.",
+        lambda clicks, a, s, gamma: _forward(clicks, a, s, gamma)[0],
+        "You kept users who had left above a click. Someone who has gone cannot click.",
+        lambda clicks, a, s, gamma: sum(_forward(clicks, a, s, gamma, gone_may_click=True)),
+    ],
 )
 
 
@@ -168,20 +167,18 @@ skimmer_examined = task(
         "pgmcourse.search.page_posteriors",
         "pgmcourse.search.ClickDBN",
     ],
-    mistakes={
-        "That is the lecture's reader, who overlooks nothing. Use `attention`.": lambda clicks, a, s, gamma, attention: (
-            _reached(clicks, a, s, gamma)
-        ),
-        "That is the chance of reaching each rank. A skimmer can pass a title unread.": lambda clicks, a, s, gamma, attention: (
-            _reached(clicks, a * attention, s, gamma)
-        ),
-        "You multiplied by the prior chance of noticing. The lack of a click is evidence about that too.": lambda clicks, a, s, gamma, attention: (
+    mistakes=[
+        "That is the lecture's reader, who overlooks nothing. Use `attention`.",
+        lambda clicks, a, s, gamma, attention: _reached(clicks, a, s, gamma),
+        "That is the chance of reaching each rank. A skimmer can pass a title unread.",
+        lambda clicks, a, s, gamma, attention: _reached(clicks, a * attention, s, gamma),
+        "You multiplied by the prior chance of noticing. The lack of a click is evidence about that too.",
+        lambda clicks, a, s, gamma, attention: (
             _reached(clicks, a * attention, s, gamma) * np.where(clicks == 1, 1, attention)
         ),
-        "Your chance of reaching a rank is a full reader's. A skimmer passes results in silence more easily.": lambda clicks, a, s, gamma, attention: (
-            _reached(clicks, a, s, gamma) * _noticed(clicks, a, attention)
-        ),
-    },
+        "Your chance of reaching a rank is a full reader's. A skimmer passes results in silence more easily.",
+        lambda clicks, a, s, gamma, attention: _reached(clicks, a, s, gamma) * _noticed(clicks, a, attention),
+    ],
 )
 
 
@@ -228,20 +225,18 @@ filled_in_m_step = task(
         "Each showing adds the posterior of A to the heads. A click settles it. Without one, the result "
         "can have been attractive only if it was not examined.",
     ],
-    mistakes={
-        "That is the lecture's M step, which sums A out. Here every showing has an A.": lambda shown, clicks, examined, a: (
-            _ratio(shown, clicks, examined, a)
+    mistakes=[
+        "That is the lecture's M step, which sums A out. Here every showing has an A.",
+        lambda shown, clicks, examined, a: _ratio(shown, clicks, examined, a),
+        "That is the click rate. An unread result might have been attractive.",
+        lambda shown, clicks, examined, a: _ratio(shown, clicks, 1, a),
+        "You gave every unclicked result its prior chance of attracting. What if it was read and passed over?",
+        lambda shown, clicks, examined, a: _ratio(shown, np.where(clicks == 1, 1, a[shown]), 1, a),
+        "You divided 0 by 0 for a result that was never shown. It keeps its old value.",
+        lambda shown, clicks, examined, a: _ratio(
+            shown, clicks + a[shown] * (1 - examined), 1, np.full(len(a), np.nan)
         ),
-        "That is the click rate. An unread result might have been attractive.": lambda shown, clicks, examined, a: (
-            _ratio(shown, clicks, 1, a)
-        ),
-        "You gave every unclicked result its prior chance of attracting. What if it was read and passed over?": lambda shown, clicks, examined, a: (
-            _ratio(shown, np.where(clicks == 1, 1, a[shown]), 1, a)
-        ),
-        "You divided 0 by 0 for a result that was never shown. It keeps its old value.": lambda shown, clicks, examined, a: (
-            _ratio(shown, clicks + a[shown] * (1 - examined), 1, np.full(len(a), np.nan))
-        ),
-    },
+    ],
 )
 
 
@@ -294,15 +289,19 @@ position_em_round = task(
         "(or with A = 1) by the probability of no click.",
         "Average the posterior of A over each result's showings, and that of E over each rank's.",
     ],
-    mistakes={
-        "You used the priors where there was no click. No click is evidence against both.": lambda shown, clicks, a, attention: (
+    mistakes=[
+        "You used the priors where there was no click. No click is evidence against both.",
+        lambda shown, clicks, a, attention: (
             _ratio(shown, np.maximum(clicks, a[shown]), 1, a),
             np.maximum(clicks, attention).mean(axis=0),
         ),
-        "Those are joint probabilities with no click. A posterior needs dividing by p(C = 0).": _position_em_round_0,
-        "You updated the attention with the new a. One E step serves both updates.": _position_em_round_1,
-        "You summed A out, as the lecture does. That is a valid EM, but this one fills A in.": _position_em_round_2,
-    },
+        "Those are joint probabilities with no click. A posterior needs dividing by p(C = 0).",
+        _position_em_round_0,
+        "You updated the attention with the new a. One E step serves both updates.",
+        _position_em_round_1,
+        "You summed A out, as the lecture does. That is a valid EM, but this one fills A in.",
+        _position_em_round_2,
+    ],
 )
 
 
@@ -348,21 +347,16 @@ best_order = task(
         "the pair satisfies r_u + k_u r_v of those who reach it.",
         "Write down when u first beats v first, and move everything about u to one side. Sort by that.",
     ],
-    mistakes={
-        "You sorted by relevance, which is best when γ is shared. Here a result can cost readers.": lambda a, s, gamma: (
-            _descending(a * s)
-        ),
-        "Relevance times γ is a guess. Compare two neighbours in both orders to find the rule.": lambda a, s, gamma: (
-            _descending(a * s * gamma)
-        ),
-        "You let every reader go on with chance γ. One who is satisfied does not.": lambda a, s, gamma: (
-            _descending(a * s / (1 - gamma))
-        ),
-        "That is the worst order. `np.argsort` puts the smallest first.": lambda a, s, gamma: _descending(
-            -_priority(a, s, gamma)
-        ),
-        "You gave each result's rank. Give the result that stands at each rank.": lambda a, s, gamma: (
-            np.argsort(_descending(_priority(a, s, gamma)))
-        ),
-    },
+    mistakes=[
+        "You sorted by relevance, which is best when γ is shared. Here a result can cost readers.",
+        lambda a, s, gamma: _descending(a * s),
+        "Relevance times γ is a guess. Compare two neighbours in both orders to find the rule.",
+        lambda a, s, gamma: _descending(a * s * gamma),
+        "You let every reader go on with chance γ. One who is satisfied does not.",
+        lambda a, s, gamma: _descending(a * s / (1 - gamma)),
+        "That is the worst order. `np.argsort` puts the smallest first.",
+        lambda a, s, gamma: _descending(-_priority(a, s, gamma)),
+        "You gave each result's rank. Give the result that stands at each rank.",
+        lambda a, s, gamma: np.argsort(_descending(_priority(a, s, gamma))),
+    ],
 )

@@ -42,20 +42,18 @@ matching_share = task(
         "`itertools.combinations(table, 2)` gives each pair of different rows once.",
         "A feature is a difference only if three things hold: both entries are legible, and they disagree.",
     ],
-    mistakes={
-        "You paired each row with itself too. Everybody matches their own handwriting.": lambda table, tolerance: (
+    mistakes=[
+        "You paired each row with itself too. Everybody matches their own handwriting.",
+        lambda table, tolerance: (
             (2 * np.sum(_differences(table) <= tolerance) + len(table)) / len(table) ** 2
         ),
-        "You compared −1 as if it were a state. An illegible feature is never a difference.": lambda table, tolerance: (
-            float(np.mean(_differences(table + 1) <= tolerance))
-        ),
-        "That is the share with exactly `tolerance` differences. Fewer are a match too.": lambda table, tolerance: (
-            np.mean(_differences(table) == tolerance)
-        ),
-        "That is half of the share. Do you count pairs in the same way above and below?": lambda table, tolerance: (
-            np.mean(_differences(table) <= tolerance) / 2
-        ),
-    },
+        "You compared −1 as if it were a state. An illegible feature is never a difference.",
+        lambda table, tolerance: float(np.mean(_differences(table + 1) <= tolerance)),
+        "That is the share with exactly `tolerance` differences. Fewer are a match too.",
+        lambda table, tolerance: np.mean(_differences(table) == tolerance),
+        "That is half of the share. Do you count pairs in the same way above and below?",
+        lambda table, tolerance: np.mean(_differences(table) <= tolerance) / 2,
+    ],
 )
 
 
@@ -91,17 +89,16 @@ two_schools = task(
     ],
     giveaways=["pgmcourse.forensics.prc", "pgmcourse.networks.MarkovNetwork"],
     atol=0,
-    mistakes={
-        "That is the PRC of the first school alone. The second writer has other tables.": lambda first, second: (
-            _agreement(first, first)
+    mistakes=[
+        "That is the PRC of the first school alone. The second writer has other tables.",
+        lambda first, second: _agreement(first, first),
+        "You multiplied the chances that each feature agrees. Those events are not independent.",
+        lambda first, second: math.prod(
+            float(p @ q) for p, q in zip(_marginals(first), _marginals(second), strict=True)
         ),
-        "You multiplied the chances that each feature agrees. Those events are not independent.": lambda first, second: (
-            math.prod(float(p @ q) for p, q in zip(_marginals(first), _marginals(second), strict=True))
-        ),
-        "That is the chance that the last feature agrees. All of the others must agree too.": lambda first, second: (
-            float(_marginals(first)[-1] @ _marginals(second)[-1])
-        ),
-    },
+        "That is the chance that the last feature agrees. All of the others must agree too.",
+        lambda first, second: float(_marginals(first)[-1] @ _marginals(second)[-1]),
+    ],
 )
 
 
@@ -133,20 +130,16 @@ log_nprc = task(
         "That term is a product, so its logarithm needs no ρ. Switch to it before `exp(log_rho)` underflows.",
     ],
     giveaways=["pgmcourse.forensics.nprc", "pgmcourse.forensics.conditional_nprc"],
-    mistakes={
-        "That is the chance of a match with one given sample. How many pairs do n writers make?": lambda log_rho, n: (
-            _log_at_least_once(log_rho, n)
-        ),
-        "That is the expected number of matching pairs. It is near the chance only if it is tiny.": lambda log_rho, n: (
-            log_rho + _log(n * (n - 1) / 2)
-        ),
-        "You formed 1 − ρ, which rounds to 1 when ρ is tiny. Never add a small number to 1.": lambda log_rho, n: (
-            _log(1 - (1 - math.exp(log_rho)) ** (n * (n - 1) / 2))
-        ),
-        "ρ itself underflowed to 0. So far out, you need a form that uses only its logarithm.": lambda log_rho, n: (
-            _log_at_least_once(_log(math.exp(log_rho)), n * (n - 1) / 2)
-        ),
-    },
+    mistakes=[
+        "That is the chance of a match with one given sample. How many pairs do n writers make?",
+        lambda log_rho, n: _log_at_least_once(log_rho, n),
+        "That is the expected number of matching pairs. It is near the chance only if it is tiny.",
+        lambda log_rho, n: log_rho + _log(n * (n - 1) / 2),
+        "You formed 1 − ρ, which rounds to 1 when ρ is tiny. Never add a small number to 1.",
+        lambda log_rho, n: _log(1 - (1 - math.exp(log_rho)) ** (n * (n - 1) / 2)),
+        "ρ itself underflowed to 0. So far out, you need a form that uses only its logarithm.",
+        lambda log_rho, n: _log_at_least_once(_log(math.exp(log_rho)), n * (n - 1) / 2),
+    ],
 )
 
 
@@ -173,20 +166,16 @@ exact_nprc = task(
         "Keep, for each j, the total of the products over all sets of j styles so far. A new style either "
         "stays out of a set, or joins one that is smaller by one.",
     ],
-    mistakes={
-        "That is the lecture's approximation, which treats the pairs as independent.": lambda p, n: (
-            1 - (1 - p @ p) ** (n * (n - 1) / 2)
-        ),
-        "You counted each set of styles once. In how many ways can n writers share it out?": lambda p, n: (
-            1 - _all_differ(p, n) / math.factorial(n)
-        ),
-        "That is the birthday formula for equally likely styles. These are not equally likely.": lambda p, n: (
-            1 - np.prod(1 - np.arange(n) / len(p))
-        ),
-        "That is the chance that all the writers differ. The task asks for the opposite.": lambda p, n: (
-            _all_differ(p, n)
-        ),
-    },
+    mistakes=[
+        "That is the lecture's approximation, which treats the pairs as independent.",
+        lambda p, n: 1 - (1 - p @ p) ** (n * (n - 1) / 2),
+        "You counted each set of styles once. In how many ways can n writers share it out?",
+        lambda p, n: 1 - _all_differ(p, n) / math.factorial(n),
+        "That is the birthday formula for equally likely styles. These are not equally likely.",
+        lambda p, n: 1 - np.prod(1 - np.arange(n) / len(p)),
+        "That is the chance that all the writers differ. The task asks for the opposite.",
+        lambda p, n: _all_differ(p, n),
+    ],
 )
 
 
@@ -253,20 +242,16 @@ rarest_possible = task(
     ],
     giveaways=["pgmcourse.forensics.rarest_styles", "pgmcourse.forensics.commonest_styles"],
     accept=_as_rare,
-    mistakes={
-        "You listed a style of probability 0. It is not rare, but impossible.": lambda chain, count: _search(
-            chain, count, count, zeros=True
-        ),
-        "You kept one beginning for each state. Two of the rarest may end in the same one.": lambda chain, count: (
-            _search(chain, count, 1)
-        ),
-        "You kept only the rarest beginnings overall. A common beginning may lead on to a very rare entry.": lambda chain, count: (
-            _search(chain, count, count, by_state=False)
-        ),
-        "These are the right styles in the opposite order. Put the rarest first.": lambda chain, count: (
-            _search(chain, count, count)[::-1]
-        ),
-    },
+    mistakes=[
+        "You listed a style of probability 0. It is not rare, but impossible.",
+        lambda chain, count: _search(chain, count, count, zeros=True),
+        "You kept one beginning for each state. Two of the rarest may end in the same one.",
+        lambda chain, count: _search(chain, count, 1),
+        "You kept only the rarest beginnings overall. A common beginning may lead on to a very rare entry.",
+        lambda chain, count: _search(chain, count, count, by_state=False),
+        "These are the right styles in the opposite order. Put the rarest first.",
+        lambda chain, count: _search(chain, count, count)[::-1],
+    ],
 )
 
 
@@ -357,14 +342,16 @@ case_report = task(
         "For a suspect who agrees with the note, it is p(note | their known features), a ratio of two "
         "queries. Normalise over all the people, examined or not.",
     ],
-    mistakes={
-        "You weighed each suspect against the unexamined alone. The suspects are rivals too.": lambda table, sizes, note, suspects, others: (
-            _report(table, sizes, note, suspects, others, rivals=False)
+    mistakes=[
+        "You weighed each suspect against the unexamined alone. The suspects are rivals too.",
+        lambda table, sizes, note, suspects, others: _report(
+            table, sizes, note, suspects, others, rivals=False
         ),
-        "You gave a partial match the weight of a full one. An unknown feature is no evidence.": _case_report_0,
-        "You cleared a suspect for an unknown feature. Only a known difference can do that.": _case_report_1,
-        "You assumed that one of the suspects wrote it. What about the people never examined?": lambda table, sizes, note, suspects, others: (
-            _report(table, sizes, note, suspects, 0)
-        ),
-    },
+        "You gave a partial match the weight of a full one. An unknown feature is no evidence.",
+        _case_report_0,
+        "You cleared a suspect for an unknown feature. Only a known difference can do that.",
+        _case_report_1,
+        "You assumed that one of the suspects wrote it. What about the people never examined?",
+        lambda table, sizes, note, suspects, others: _report(table, sizes, note, suspects, 0),
+    ],
 )

@@ -36,7 +36,7 @@ def tasks_in(set_name):
 
 def made_up_task(solution, points=1, hints=(), mistakes=(), **settings):
     """A task that belongs to no notebook."""
-    made = task(hints=hints, mistakes=dict(mistakes), **settings)
+    made = task(hints=hints, mistakes=mistakes, **settings)
     made.id, made.points, made.solution = f"00.{solution.__name__}", points, solution
     return made
 

@@ -1,9 +1,10 @@
 """How a task is written down: seeded inputs, hints and the usual mistakes. Its notebook has the rest."""
 
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -44,9 +45,6 @@ def then(last_step: Callable[[Any], Any]) -> Slip:
     return Slip(last_steps=(last_step,))
 
 
-Wrong = Slip | Answer
-
-
 @dataclass(frozen=True)
 class Mistake:
     """A wrong solution, and what to say to a learner whose results are the same as its results."""
@@ -61,7 +59,7 @@ class Task:
 
     draw_cases: Callable[[np.random.Generator], Iterable[Case]]
     hints: Sequence[str]
-    wrong_solutions: Mapping[str, Wrong | list[Wrong]]
+    wrong_solutions: Sequence[tuple[str, Slip | Answer]]
     giveaways: Sequence[str]
     accept: Callable[..., bool] | None
     rtol: float
@@ -82,8 +80,7 @@ class Task:
     def mistakes(self) -> list[Mistake]:
         return [
             Mistake(message, self._with(wrong) if isinstance(wrong, Slip) else wrong)
-            for message, ways in self.wrong_solutions.items()
-            for wrong in (ways if isinstance(ways, list) else [ways])
+            for message, wrong in self.wrong_solutions
         ]
 
     def cases(self, seed: int | None = None) -> list[Case]:
@@ -101,7 +98,7 @@ def task(
     *,
     cases: Callable[[np.random.Generator], Iterable[Case]],
     hints: Sequence[str],
-    mistakes: Mapping[str, Wrong | list[Wrong]],
+    mistakes: Sequence[str | Slip | Answer],
     giveaways: Sequence[str] = (),
     accept: Callable[..., bool] | None = None,
     rtol: float = 1e-6,
@@ -110,14 +107,24 @@ def task(
     """A task. Assign it to the name of its solution, which is in the notebook beside the set's file.
 
     `cases(rng)` yields the inputs, smallest first, since feedback shows the first that fails.
-    `mistakes` maps each message to the wrong solution that earns it: an `edit`, a `then`, a function, or a
-    list of those. `giveaways` are the dotted names of Python functions or classes that an answer may not
-    call. `accept(got, expected, **case)` admits right answers that differ from the solution's, as in a tie.
+    In `mistakes`, each message is followed by the wrong solutions that earn it: an `edit`, a `then` or a
+    function. `giveaways` are the dotted names of Python functions or classes that an answer may not call.
+    `accept(got, expected, **case)` admits right answers that differ from the solution's, as in a tie.
 
     >>> coin_rate = task(
     ...     cases=lambda rng: [{"flips": rng.integers(2, size=size)} for size in (5, 13)],
     ...     hints=["Set the slope of the log-likelihood to zero."],
-    ...     mistakes={"That is the number of ones.": edit("flips.mean()", "flips.sum()")},
+    ...     mistakes=["That is the number of ones.", edit("flips.mean()", "flips.sum()")],
     ... )
     """
-    return Task(cases, hints, mistakes, giveaways, accept, rtol, atol)
+    wrong_solutions, message = [], ""
+    for item, following in zip_longest(mistakes, mistakes[1:], fillvalue=""):
+        if isinstance(item, str) and not isinstance(following, str):
+            message = item
+        elif isinstance(item, str) or not message:
+            raise ValueError(
+                f"mistakes must list a message, then its wrong solutions, but not so at {item!r}"
+            )
+        else:
+            wrong_solutions.append((message, item))
+    return Task(cases, hints, wrong_solutions, giveaways, accept, rtol, atol)

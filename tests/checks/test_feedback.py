@@ -32,7 +32,7 @@ shares = made_up_task(
     cases=_cases,
     hints=["First.", "Second."],
     giveaways=["pgmcourse.probability.normalize"],
-    mistakes={"You divided by the length.": lambda counts: counts / len(counts)},
+    mistakes=["You divided by the length.", lambda counts: counts / len(counts)],
 )
 
 
