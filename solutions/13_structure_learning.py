@@ -1,17 +1,18 @@
 """Tasks of exercise set 13: tests and scores from counts, and searches that the lecture does not make."""
 
 import math
-from collections.abc import Callable, Iterator
-from itertools import combinations, permutations, product
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations
+from typing import Any
 
 import networkx as nx
 import numpy as np
-from scipy.special import softmax, xlogy
+import pandas as pd
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, task, then
+from pgmcourse.networks import chow_liu
 
-Parents = dict[str, list[str]]
-Move = tuple[str, str, str]
 Pairs = set[tuple[int, int]]
 Scores = list[dict[tuple[int, ...], float]]
 
@@ -33,27 +34,6 @@ def _count_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"counts": counts}
 
 
-def _pearson(counts: np.ndarray) -> tuple[float, int]:
-    statistic, dof = 0.0, 0
-    for group in counts:
-        seen = group[group.any(axis=1)][:, group.any(axis=0)]
-        if seen.size:
-            expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / seen.sum()
-            statistic += float(np.sum((seen - expected) ** 2 / expected))
-            dof += (seen.shape[0] - 1) * (seen.shape[1] - 1)
-    return statistic, dof
-
-
-def _conditional_chi2_0(counts: np.ndarray) -> tuple[float, int]:
-    n_groups = int(counts.any(axis=(1, 2)).sum())
-    return _pearson(counts)[0], n_groups * (counts.shape[1] - 1) * (counts.shape[2] - 1)
-
-
-def _conditional_chi2_1(counts: np.ndarray) -> tuple[float, int]:
-    statistic, dof = _pearson(counts)
-    return statistic, dof + sum(not group.any() for group in counts)
-
-
 conditional_chi2 = task(
     cases=_count_cases,
     hints=[
@@ -63,16 +43,13 @@ conditional_chi2 = task(
     giveaways=["pgmcourse.networks.chi_squared", "scipy.stats.chi2_contingency", "scipy.stats.chisquare"],
     mistakes=[
         "You merged the groups into one table, which tests X ⊥ Y without the condition.",
-        lambda counts: _pearson(counts.sum(axis=0, keepdims=True)),
+        edit("in counts:", "in [counts.sum(axis=0)]:"),
         "The statistic is right, but states that never occur in a group have added degrees of freedom.",
-        lambda counts: (
-            _pearson(counts)[0],
-            len(counts) * (counts.shape[1] - 1) * (counts.shape[2] - 1),
-        ),
+        edit("return statistic, dof", "return statistic, len(counts) * np.prod(np.array(group.shape) - 1)"),
         "You skip the empty groups, but an empty row or column in a group still adds degrees of freedom.",
-        _conditional_chi2_0,
+        edit("(seen.shape[0] - 1) * (seen.shape[1] - 1)", "(group.shape[0] - 1) * (group.shape[1] - 1)"),
         "An empty group has added (0 − 1)(0 − 1) = 1 degree of freedom. It should add none.",
-        _conditional_chi2_1,
+        edit("group.sum() == 0", "False"),
     ],
 )
 
@@ -97,29 +74,6 @@ def _family_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _plogp(data: np.ndarray, columns: list[int]) -> float:
-    """Σ N log(N / total) over the joint states of some columns."""
-    counts = np.bincount(data[:, columns] @ (data.max() + 1) ** np.arange(len(columns)))
-    return float(xlogy(counts, counts / len(data)).sum())
-
-
-def _fit(data: np.ndarray, child: int, parents: list[int]) -> float:
-    return _plogp(data, [*parents, child]) - _plogp(data, parents)
-
-
-def _price(data: np.ndarray, n_parameters: int) -> float:
-    return n_parameters / 2 * math.log(len(data))
-
-
-def _free(sizes: list[int], child: int, parents: list[int]) -> int:
-    return (sizes[child] - 1) * math.prod(sizes[j] for j in parents)
-
-
-def _family_bic_0(data: np.ndarray, sizes: list[int], child: int, parents: list[int]) -> float:
-    settings = {tuple(row) for row in data[:, parents]}
-    return _fit(data, child, parents) - _price(data, (sizes[child] - 1) * len(settings))
-
-
 family_bic = task(
     cases=_family_cases,
     hints=[
@@ -130,19 +84,13 @@ family_bic = task(
     giveaways=_LIBRARY_SCORES,
     mistakes=[
         "You charged for every cell of the table. Each row sums to 1, so how many are free?",
-        lambda data, sizes, child, parents: (
-            _fit(data, child, parents) - _price(data, math.prod(sizes[j] for j in [child, *parents]))
-        ),
+        edit("(sizes[child] - 1)", "sizes[child]"),
         "You charged only for the settings that occur in the data. The table has a row for each.",
-        _family_bic_0,
+        edit("math.prod(sizes[j] for j in parents)", "len(N_u)"),
         "You divided each count by N, which scores the parents too. What is θ̂ in row u?",
-        lambda data, sizes, child, parents: (
-            _plogp(data, [*parents, child]) - _price(data, _free(sizes, child, parents))
-        ),
+        edit("n / N_u[u]", "n / len(data)"),
         "Your penalty is twice too large. A width of 1 / √N costs how much in logarithms?",
-        lambda data, sizes, child, parents: (
-            _fit(data, child, parents) - 2 * _price(data, _free(sizes, child, parents))
-        ),
+        edit("dim / 2", "dim"),
     ],
 )
 
@@ -159,31 +107,6 @@ def _move_cases(rng: np.random.Generator) -> Iterator[Case]:
             node: rng.permutation(order[:k])[: rng.integers(1, 3)].tolist() for k, node in enumerate(order)
         }
         yield {"parents": dict(sorted(parents.items())), "max_parents": 2}
-
-
-def _moves(
-    parents: Parents, max_parents: int, *, reach: int | None = None, unchecked: str = "", unlimited: str = ""
-) -> set[Move]:
-    """Cycles are sought along at most `reach` arrows. One kind of move may skip that search, or the limit."""
-    graph, moves = nx.DiGraph(parents).reverse(), set()
-
-    def allows(kind: str, tail: str, head: str) -> bool:
-        others = nx.restricted_view(graph, [], [(head, tail)] if kind == "reverse" else [])
-        closes_cycle = tail in nx.single_source_shortest_path_length(others, head, reach)
-        has_room = len(parents[head]) < max_parents
-        return (kind == unchecked or not closes_cycle) and (kind == unlimited or has_room)
-
-    for a, b in permutations(parents, 2):
-        if a in parents[b]:
-            moves |= {("remove", a, b), ("reverse", a, b)} if allows("reverse", b, a) else {("remove", a, b)}
-        elif allows("add", a, b):
-            moves.add(("add", a, b))
-    return moves
-
-
-def _legal_moves_0(parents: Parents, max_parents: int) -> set[Move]:
-    moves = _moves(parents, max_parents)
-    return {(kind, b, a) if kind == "reverse" else (kind, a, b) for kind, a, b in moves}
 
 
 legal_moves = task(
@@ -204,17 +127,15 @@ legal_moves = task(
     ],
     mistakes=[
         "You allow a reversal that closes a cycle. Is the edge the only route between its ends?",
-        lambda parents, max_parents: _moves(parents, max_parents, unchecked="reverse"),
+        edit("not detour and ", ""),
         "A reversal also gives some node a new parent, and that node may have no room.",
-        lambda parents, max_parents: _moves(parents, max_parents, unlimited="reverse"),
+        edit(" and len(parents[a]) < max_parents", ""),
         "You catch the short cycles, but a cycle may run through any number of nodes.",
-        lambda parents, max_parents: _moves(parents, max_parents, reach=2),
+        edit("+= parents[node]", "+= parents[node] if node in nodes else []") + edit("([a])", "(parents[a])"),
         "You never allow a reversal. Did your search for a route find the very edge being reversed?",
-        lambda parents, max_parents: (
-            {move for move in _moves(parents, max_parents) if move[0] != "reverse"}
-        ),
+        edit(" - {a}", ""),
         "A reversal is named by the edge as it is now, not by the edge that it becomes.",
-        _legal_moves_0,
+        edit('"reverse", a, b', '"reverse", b, a'),
     ],
 )
 
@@ -235,37 +156,26 @@ def _forest_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"data": data, "sizes": sizes}
 
 
-def _weights(data: np.ndarray, sizes: list[int], price: float = 1) -> dict[tuple[int, int], float]:
-    """What each edge adds to BIC, with the penalty multiplied by `price`."""
-    alone = [_plogp(data, [i]) for i in range(len(sizes))]
-    return {
-        (i, j): _plogp(data, [i, j])
-        - alone[i]
-        - alone[j]
-        - price * _price(data, (sizes[i] - 1) * (sizes[j] - 1))
-        for i, j in combinations(range(len(sizes)), 2)
-    }
+def _gains(data: np.ndarray, sizes: list[int]) -> dict[tuple[int, int], float]:
+    """What each edge adds to BIC."""
+    bic = partial(family_bic.solution, data, sizes)
+    return {(i, j): bic(j, [i]) - bic(j, []) for i, j in combinations(range(len(sizes)), 2)}
 
 
-def _spanning(weights: dict[tuple[int, int], float]) -> Pairs:
-    graph = nx.Graph([(i, j, {"weight": weight}) for (i, j), weight in weights.items()])
-    return {(min(edge), max(edge)) for edge in nx.maximum_spanning_tree(graph).edges}
+def _prunes_the_chow_liu_tree(data: np.ndarray, sizes: list[int]) -> Pairs:
+    tree = chow_liu(pd.DataFrame(data)).to_undirected()
+    return {edge for edge, gain in _gains(data, sizes).items() if gain > 0 and tree.has_edge(*edge)}
 
 
-def _as_good_a_forest(got: object, expected: Pairs, data: np.ndarray, sizes: list[int]) -> bool:
-    weights = _weights(data, sizes)
+def _as_good_a_forest(got: Any, expected: Pairs, data: np.ndarray, sizes: list[int]) -> bool:
+    gains = _gains(data, sizes)
     try:
-        edges = [(min(i, j), max(i, j)) for i, j in got]  # type: ignore[attr-defined]
-        total = sum(weights[edge] for edge in edges)
+        edges = [(min(i, j), max(i, j)) for i, j in got]
+        total = sum(gains[edge] for edge in edges)
     except (TypeError, ValueError, KeyError):
         return False
     no_loop = not edges or nx.is_forest(nx.MultiGraph(edges))
-    return no_loop and math.isclose(total, sum(weights[edge] for edge in expected), abs_tol=1e-7)
-
-
-def _bic_forest_0(data: np.ndarray, sizes: list[int]) -> Pairs:
-    weights = _weights(data, sizes)
-    return {edge for edge in _spanning(_weights(data, sizes, price=0)) if weights[edge] > 0}
+    return no_loop and math.isclose(total, sum(gains[edge] for edge in expected), abs_tol=1e-7)
 
 
 bic_forest = task(
@@ -288,14 +198,14 @@ bic_forest = task(
     accept=_as_good_a_forest,
     mistakes=[
         "That is the Chow-Liu tree, which pays nothing for its edges.",
-        lambda data, sizes: _spanning(_weights(data, sizes, price=0)),
+        edit("/ 2 * math.log(N)", "* 0") + edit("worth[i, j] > 0 and ", ""),
         "You kept every edge that pays on its own, and some of them close a loop.",
-        lambda data, sizes: ({edge for edge, weight in _weights(data, sizes).items() if weight > 0}),
+        edit(" and not nx.has_path(forest, i, j)", ""),
         "You ranked the pairs by information, and only then looked at the price. Edges differ in price, "
         "so that is not the order of their worth.",
-        _bic_forest_0,
+        _prunes_the_chow_liu_tree,
         "You joined all the columns, even by an edge that lowers the score.",
-        lambda data, sizes: _spanning(_weights(data, sizes)),
+        edit("worth[i, j] > 0 and ", ""),
     ],
 )
 
@@ -327,25 +237,6 @@ def _is_acyclic(choice: tuple[tuple[int, ...], ...]) -> bool:
     return len(placed) == len(choice)
 
 
-def _arrows(
-    scores: Scores,
-    allowed: Callable[..., bool] = _is_acyclic,
-    normalise: Callable[[np.ndarray], np.ndarray] = softmax,
-) -> np.ndarray:
-    choices = list(filter(allowed, product(*scores)))
-    totals = np.array([sum(scores[i][own] for i, own in enumerate(choice)) for choice in choices])
-    arrows = np.zeros((len(scores),) * 2)
-    for choice, probability in zip(choices, normalise(totals), strict=True):
-        for child, own in enumerate(choice):
-            arrows[list(own), child] += probability
-    return arrows
-
-
-def _arrow_posterior_0(scores: Scores) -> np.ndarray:
-    with np.errstate(invalid="ignore"):
-        return _arrows(scores, normalise=lambda totals: np.exp(totals) / np.exp(totals).sum())
-
-
 arrow_posterior = task(
     cases=_posterior_cases,
     hints=[
@@ -357,15 +248,13 @@ arrow_posterior = task(
     ],
     mistakes=[
         "Your matrix is transposed. Entry [a, b] is for the arrow from parent a to child b.",
-        lambda scores: _arrows(scores).T,
+        then(np.transpose),
         "You let each variable choose its parents alone, so graphs with cycles are counted.",
-        lambda scores: _arrows(scores, allowed=lambda choice: True),
+        edit("not np.linalg.matrix_power(arrows, D).any()", "True"),
         "You ruled out a → b → a, but not the longer cycles.",
-        lambda scores: _arrows(
-            scores, lambda choice: not any(i in choice[j] for i, own in enumerate(choice) for j in own)
-        ),
+        edit("np.linalg.matrix_power(arrows, D)", "(arrows * arrows.T)"),
         "Every exp(score) underflowed to 0. Only differences between the scores matter.",
-        _arrow_posterior_0,
+        edit(" - max(totals)", "") + edit("weights=weights", "weights=weights / weights.sum()"),
     ],
 )
 
@@ -380,11 +269,7 @@ def _optimum_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"scores": _random_scores(rng, size, level=-50, spread=8)}
 
 
-def _best_within(own: dict[tuple[int, ...], float], allowed: frozenset[int]) -> float:
-    return max(score for parents, score in own.items() if allowed.issuperset(parents))
-
-
-def _best_score_0(scores: Scores) -> float:
+def _takes_the_largest_gain_first(scores: Scores) -> float:
     choice: list[tuple[int, ...]] = [()] * len(scores)
     for _ in scores:
         options = [
@@ -412,8 +297,8 @@ best_score = task(
         "You gave each variable its favourite parents, and together they make a cycle.",
         lambda scores: sum(max(own.values()) for own in scores),
         "That is the best DAG for the order 0, 1, 2, ... A parent may have the higher number.",
-        lambda scores: sum(_best_within(own, frozenset(range(i))) for i, own in enumerate(scores)),
+        edit("for last in nodes", "for last in sorted(nodes)[-1:]"),
         "You took the largest gain first and never went back. That can shut out a better DAG.",
-        _best_score_0,
+        _takes_the_largest_gain_first,
     ],
 )

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import entr, log_ndtr, logsumexp, softmax, xlogy
+from scipy.special import logsumexp
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, task, then
 
-Arrays = tuple[np.ndarray, ...]
+notebook = notebook_beside(__file__)
 
 
 def _weights(rng: np.random.Generator, K: int) -> np.ndarray:
@@ -29,15 +29,6 @@ def _labelled_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"log_densities": logs, "weights": _weights(rng, K), "labels": labels}
 
 
-def _pinned(r: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    return np.where(labels[:, None] >= 0, np.eye(r.shape[1])[labels], r)
-
-
-def _partly_labelled_0(log_densities: np.ndarray, weights: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    joint = np.exp(log_densities) * weights
-    return _pinned(joint / joint.sum(axis=1, keepdims=True), labels)
-
-
 partly_labelled = task(
     cases=_labelled_cases,
     hints=[
@@ -47,17 +38,19 @@ partly_labelled = task(
     ],
     mistakes=[
         "You left out the weights. A posterior needs the prior as well as the density.",
-        lambda log_densities, weights, labels: _pinned(softmax(log_densities, axis=1), labels),
+        edit(" + np.log(weights)", ""),
         "You added the weights themselves to logarithms. Take their logarithms first.",
-        lambda log_densities, weights, labels: _pinned(softmax(log_densities + weights, axis=1), labels),
+        edit("np.log(weights)", "weights"),
         "You ignored the labels. What is the posterior of a variable that was observed?",
-        lambda log_densities, weights, labels: softmax(log_densities + np.log(weights), axis=1),
+        edit("label >= 0", "False"),
         "You treated the label 0 as unknown. Components count from 0; only −1 is unknown.",
-        lambda log_densities, weights, labels: _pinned(
-            softmax(log_densities + np.log(weights), axis=1), np.where(labels > 0, labels, -1)
+        edit("label >= 0", "label > 0"),
+        "A whole row underflowed to 0, and you divided 0 by 0. "
+        "Bring each row near 0 before you exponentiate it.",
+        edit(
+            "log_joint - special.logsumexp(log_joint, axis=1, keepdims=True))",
+            "log_joint) / np.exp(log_joint).sum(axis=1, keepdims=True)",
         ),
-        "A whole row underflowed to 0, and you divided 0 by 0. Bring each row near 0 before you exponentiate it.",
-        _partly_labelled_0,
     ],
 )
 
@@ -73,15 +66,6 @@ def _bound_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"log_joint": np.array([[-np.inf, -1.0]]), "q": np.array([[0.25, 0.75]])}
 
 
-def _expected_log(log_joint: np.ndarray, q: np.ndarray) -> float:
-    return q[q > 0] @ log_joint[q > 0]
-
-
-def _lower_bound_0(log_joint: np.ndarray, q: np.ndarray) -> float:
-    possible = np.where(np.isfinite(log_joint), q, 0)
-    return _expected_log(log_joint, possible) + entr(possible).sum()
-
-
 lower_bound = task(
     cases=_bound_cases,
     hints=[
@@ -90,15 +74,15 @@ lower_bound = task(
     ],
     mistakes=[
         "That is the part that the M step maximises. The bound has a second term, without θ.",
-        lambda log_joint, q: _expected_log(log_joint, q),
+        edit(" - np.log(q[used])", ""),
         "You subtracted the entropy. Check its sign: H(q) is never negative, and it is added.",
-        lambda log_joint, q: _expected_log(log_joint, q) - entr(q).sum(),
+        edit("- np.log(q[used])", "+ np.log(q[used])"),
         "That is ℓ itself. The bound equals it only when q is the posterior.",
         lambda log_joint, q: logsumexp(log_joint, axis=1).sum(),
         "A zero of q met an infinite logarithm and gave nan. Such a term should count as 0.",
         lambda log_joint, q: np.sum(q * (log_joint - np.log(q))),
         "You skipped every impossible state. Skip one only if q gives it no probability.",
-        _lower_bound_0,
+        edit("q > 0", "(q > 0) & np.isfinite(log_joint)"),
     ],
 )
 
@@ -115,11 +99,6 @@ def _bic_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _dimension(K: int, D: int, shape: str, matrix: int) -> int:
-    """The free parameters, if one covariance matrix has `matrix` of them."""
-    return K - 1 + K * D + {"full": K * matrix, "tied": matrix, "diag": K * D, "spherical": K}[shape]
-
-
 mixture_bic = task(
     cases=_bic_cases,
     hints=[
@@ -129,17 +108,11 @@ mixture_bic = task(
     giveaways=["pgmcourse.mixtures.GaussianMixture", "sklearn.mixture.GaussianMixture"],
     mistakes=[
         "You counted one parameter too many. How many of the K weights can be chosen freely?",
-        lambda log_likelihood, N, K, D, shape: (
-            log_likelihood - (_dimension(K, D, shape, D * (D + 1) // 2) + 1) / 2 * np.log(N)
-        ),
+        edit("K - 1", "K"),
         "You counted every entry of a covariance matrix, but the matrix is symmetric.",
-        lambda log_likelihood, N, K, D, shape: (
-            log_likelihood - _dimension(K, D, shape, D * D) / 2 * np.log(N)
-        ),
+        edit("D * (D + 1) // 2", "D * D"),
         "That is scikit-learn's form, in which lower is better. Ours is ℓ less a penalty.",
-        lambda log_likelihood, N, K, D, shape: (
-            -2 * log_likelihood + _dimension(K, D, shape, D * (D + 1) // 2) * np.log(N)
-        ),
+        then(lambda bic: -2 * bic),
     ],
 )
 
@@ -155,29 +128,6 @@ def _tied_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"X": rng.normal(2, 3, (N, D)).round(1), "r": r}
 
 
-def _components(X: np.ndarray, r: np.ndarray) -> Arrays:
-    """The weights, the means, and the covariance that each component would have if it were free."""
-    N_k = r.sum(axis=0)
-    means = r.T @ X / N_k[:, None]
-    v = X[:, None] - means
-    return N_k / len(X), means, np.einsum("nk,nki,nkj->kij", r / N_k, v, v)
-
-
-def _tied_m_step_0(X: np.ndarray, r: np.ndarray) -> Arrays:
-    weights, means, covariances = _components(X, r)
-    return weights, means, covariances.mean(axis=0)
-
-
-def _tied_m_step_1(X: np.ndarray, r: np.ndarray) -> Arrays:
-    v = X - X.mean(axis=0)
-    return *_components(X, r)[:2], v.T @ v / len(X)
-
-
-def _tied_m_step_2(X: np.ndarray, r: np.ndarray) -> Arrays:
-    weights, means, covariances = _components(X, np.eye(r.shape[1])[r.argmax(axis=1)])
-    return weights, means, np.average(covariances, axis=0, weights=weights)
-
-
 tied_m_step = task(
     cases=_tied_cases,
     hints=[
@@ -188,12 +138,13 @@ tied_m_step = task(
     giveaways=["sklearn.mixture.GaussianMixture"],
     mistakes=[
         "You gave each component's covariance an equal say. Should a small one count as much as a large one?",
-        _tied_m_step_0,
+        edit("(r[:, k] * v.T) @ v", "(r[:, k] * v.T) @ v / N_k[k]")
+        + edit("scatter / len(X)", "scatter / len(N_k)"),
         "That is the covariance of all the data, which includes the distance between the components. "
         "Around which mean does a row vary?",
-        _tied_m_step_1,
+        edit("means[k]", "X.mean(axis=0)"),
         "You gave each row wholly to its likeliest component. Keep the fractions.",
-        _tied_m_step_2,
+        lambda X, r: notebook.tied_m_step(X, np.eye(r.shape[1])[r.argmax(axis=1)]),
     ],
 )
 
@@ -212,40 +163,6 @@ def _poisson_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"counts": counts, "lengths": lengths, "weights": _weights(rng, K), "rates": rates}
 
 
-def _poisson_e_step(
-    counts: np.ndarray, lengths: np.ndarray, weights: np.ndarray, rates: np.ndarray
-) -> np.ndarray:
-    return softmax(np.log(weights) + xlogy(counts[:, None], rates) - np.outer(lengths, rates), axis=1)
-
-
-def _poisson_em_round_0(
-    counts: np.ndarray, lengths: np.ndarray, weights: np.ndarray, rates: np.ndarray
-) -> Arrays:
-    r = _poisson_e_step(counts, lengths, weights, rates)
-    return r.mean(axis=0), counts @ r / r.sum(axis=0)
-
-
-def _poisson_em_round_1(
-    counts: np.ndarray, lengths: np.ndarray, weights: np.ndarray, rates: np.ndarray
-) -> Arrays:
-    r = _poisson_e_step(counts, lengths, weights, rates)
-    return r.mean(axis=0), counts / lengths @ r / r.sum(axis=0)
-
-
-def _poisson_em_round_2(
-    counts: np.ndarray, lengths: np.ndarray, weights: np.ndarray, rates: np.ndarray
-) -> Arrays:
-    r = _poisson_e_step(counts, lengths, np.ones(len(rates)), rates)
-    return r.mean(axis=0), counts @ r / (lengths @ r)
-
-
-def _poisson_em_round_3(
-    counts: np.ndarray, lengths: np.ndarray, weights: np.ndarray, rates: np.ndarray
-) -> Arrays:
-    r = _poisson_e_step(counts, lengths, weights, rates)
-    return lengths @ r / lengths.sum(), counts @ r / (lengths @ r)
-
-
 poisson_em_round = task(
     cases=_poisson_cases,
     hints=[
@@ -255,14 +172,14 @@ poisson_em_round = task(
     ],
     mistakes=[
         "Your rates are counts per document. A rate is per unit of length.",
-        _poisson_em_round_0,
+        edit("(lengths @ r)", "r.sum(axis=0)"),
         "You averaged the documents' own rates, which trusts a short one as much as a long one. "
         "Find the complete-data estimate first.",
-        _poisson_em_round_1,
+        edit("(counts @ r) / (lengths @ r)", "(counts / lengths) @ r / r.sum(axis=0)"),
         "Your E step left out the old weights, as if all kinds were equally common.",
-        _poisson_em_round_2,
+        edit("np.log(weights) + ", ""),
         "Your weights are shares of the text. A kind is drawn once for each document.",
-        _poisson_em_round_3,
+        edit("r.mean(axis=0)", "lengths @ r / lengths.sum()"),
     ],
 )
 
@@ -278,27 +195,6 @@ def _censored_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _completed(times: np.ndarray, gave_up: np.ndarray, mu: float, sigma2: float) -> Arrays:
-    """The posterior mean and variance of each wait."""
-    a = (times - mu) / np.sqrt(sigma2)
-    h = np.exp(-(a**2) / 2 - log_ndtr(-a)) / np.sqrt(2 * np.pi)
-    return np.where(gave_up, mu + np.sqrt(sigma2) * h, times), gave_up * sigma2 * (1 + a * h - h**2)
-
-
-def _censored_em_round_0(
-    times: np.ndarray, gave_up: np.ndarray, mu: float, sigma2: float
-) -> tuple[float, float]:
-    means, _ = _completed(times, gave_up, mu, sigma2)
-    return means.mean(), means.var()
-
-
-def _censored_em_round_1(
-    times: np.ndarray, gave_up: np.ndarray, mu: float, sigma2: float
-) -> tuple[float, float]:
-    means, variances = _completed(times, gave_up, mu, sigma2)
-    return means.mean(), float(np.mean((means - mu) ** 2 + variances))
-
-
 censored_em_round = task(
     cases=_censored_cases,
     hints=[
@@ -307,20 +203,15 @@ censored_em_round = task(
         "The expectation of a square is not the square of the expectation: E[X²] = E[X]² + Var[X].",
     ],
     mistakes=[
-        "You filled in each hidden wait with its mean and treated that as data, so the variance is too small. "
+        "You filled in each hidden wait with its mean and treated that as data, "
+        "so the variance is too small. "
         "EM fills in the sufficient statistics, and one of them is a square.",
-        _censored_em_round_0,
+        edit(" + variances", ""),
         "You measured the spread around the old μ. The M step moves both parameters.",
-        _censored_em_round_1,
+        edit("means**2", "(means - mu) ** 2") + edit(" - new_mu**2", ""),
         "You took the moment of giving up for the whole wait. The true wait was longer.",
-        lambda times, gave_up, mu, sigma2: (
-            times.mean(),
-            times.var(),
-        ),
+        lambda times, gave_up, mu, sigma2: (times.mean(), times.var()),
         "You dropped the unfinished waits. Each still says that a wait was at least so long.",
-        lambda times, gave_up, mu, sigma2: (
-            float(times[~gave_up].mean()),
-            float(times[~gave_up].var()),
-        ),
+        lambda times, gave_up, mu, sigma2: (times[~gave_up].mean(), times[~gave_up].var()),
     ],
 )

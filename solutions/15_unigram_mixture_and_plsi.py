@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import logsumexp, softmax, xlogy
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, task, then
 
-Arrays = tuple[np.ndarray, ...]
+notebook = notebook_beside(__file__)
 
 _TOPICS = np.array([[0.1, 0.8, 0.1], [0.1, 0.1, 0.8]])
 _MIXTURE = "pgmcourse.mixtures.UnigramMixture"
@@ -43,10 +42,6 @@ def _token_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"triples": _triples(rng, N, V), "theta": _rows(rng, N, K), "phi": _rows(rng, K, V), "tau": tau}
 
 
-def _joint(triples: np.ndarray, theta: np.ndarray, phi: np.ndarray) -> np.ndarray:
-    return theta[triples[:, 0]] * phi.T[triples[:, 1]]
-
-
 tempered_e_step = task(
     cases=_token_cases,
     hints=[
@@ -55,13 +50,13 @@ tempered_e_step = task(
     ],
     mistakes=[
         "You multiplied by the count. A responsibility describes one token, and sums to 1.",
-        lambda triples, theta, phi, tau: _normalised(_joint(triples, theta, phi) ** tau) * triples[:, 2:],
+        edit("return weights", "return triples[:, 2:] * weights"),
         "You normalised before taking the power, so the rows no longer sum to 1.",
-        lambda triples, theta, phi, tau: _normalised(_joint(triples, theta, phi)) ** tau,
+        lambda triples, theta, phi, tau: notebook.tempered_e_step(triples, theta, phi, 1) ** tau,
         "You tempered only φ. Here the power applies to the share as well.",
-        lambda triples, theta, phi, tau: _normalised(_joint(triples, theta, phi**tau)),
+        edit("(theta[d] * phi.T[w]) ** tau", "theta[d] * phi.T[w] ** tau"),
         "That is the ordinary E step: you have not used tau.",
-        lambda triples, theta, phi, tau: _normalised(_joint(triples, theta, phi)),
+        edit(" ** tau", ""),
     ],
 )
 
@@ -82,10 +77,6 @@ def _posterior_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"X": np.array([[1000, 1000, 0, 1]]), "pi": _weights(rng, 3), "phi": sparse}
 
 
-def _log_given_topic(X: np.ndarray, phi: np.ndarray) -> np.ndarray:
-    return xlogy(X[:, None], phi).sum(axis=2)
-
-
 topic_posterior = task(
     cases=_posterior_cases,
     hints=[
@@ -96,15 +87,15 @@ topic_posterior = task(
     giveaways=[_MIXTURE, "sklearn.naive_bayes.MultinomialNB", "pgmcourse.classify.MultinomialNaiveBayes"],
     mistakes=[
         "You left out the weights π. What should an empty document get?",
-        lambda X, pi, phi: softmax(_log_given_topic(X, phi), axis=1),
+        edit("np.log(pi[k]) + ", ""),
         "A count of 0 met log 0 and made nan. What factor should an absent word contribute?",
-        lambda X, pi, phi: softmax(np.log(pi) + X @ np.log(phi).T, axis=1),
+        edit("special.xlogy(X, phi[k])", "(X * np.log(phi[k]))"),
         "A long document's probability underflowed to 0 in every topic. Stay in logarithms.",
         lambda X, pi, phi: _normalised(pi * np.prod(phi ** X[:, None], axis=2)),
         "You made a zero of φ merely tiny, and a long document outvoted it. Keep it zero.",
-        lambda X, pi, phi: softmax(np.log(pi) + X @ np.log(phi + 1e-300).T, axis=1),
+        edit("phi[k]", "phi[k] + 1e-300"),
         "You counted each word once, however often it occurs. Every token is evidence.",
-        lambda X, pi, phi: softmax(np.log(pi) + _log_given_topic(X > 0, phi), axis=1),
+        edit("xlogy(X,", "xlogy(X > 0,"),
     ],
 )
 
@@ -119,34 +110,13 @@ def _m_step_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"triples": triples, "r": _rows(rng, len(triples), K), **sizes, "alpha": alpha, "beta": beta}
 
 
-def _tallies(triples: np.ndarray, tokens: np.ndarray, N: int, V: int) -> Arrays:
-    """N_dk and N_kw, from each triple's expected tokens in each topic."""
-    N_dk, N_wk = np.zeros((N, tokens.shape[1])), np.zeros((V, tokens.shape[1]))
-    np.add.at(N_dk, triples[:, 0], tokens)
-    np.add.at(N_wk, triples[:, 1], tokens)
-    return N_dk, N_wk.T
-
-
-def _sparse_m_step_0(triples: np.ndarray, r: np.ndarray, N: int, V: int, alpha: float, beta: float) -> Arrays:
-    N_dk, N_kw = _tallies(triples, r, N, V)
-    return _normalised(N_dk + alpha), _normalised(N_kw + beta)
-
-
-def _sparse_m_step_1(triples: np.ndarray, r: np.ndarray, N: int, V: int, alpha: float, beta: float) -> Arrays:
+def _adds_by_indexing(
+    triples: np.ndarray, r: np.ndarray, N: int, V: int, alpha: float, beta: float
+) -> tuple[np.ndarray, np.ndarray]:
     N_dk, N_wk = np.zeros((N, r.shape[1])), np.zeros((V, r.shape[1]))
     N_dk[triples[:, 0]] += triples[:, 2:] * r
     N_wk[triples[:, 1]] += triples[:, 2:] * r
     return _normalised(N_dk + alpha), _normalised(N_wk.T + beta)
-
-
-def _sparse_m_step_2(triples: np.ndarray, r: np.ndarray, N: int, V: int, alpha: float, beta: float) -> Arrays:
-    N_dk, N_kw = _tallies(triples, triples[:, 2:] * r, N, V)
-    return tuple((n + a) / (n.sum(axis=1, keepdims=True) + a) for n, a in [(N_dk, alpha), (N_kw, beta)])
-
-
-def _sparse_m_step_3(triples: np.ndarray, r: np.ndarray, N: int, V: int, alpha: float, beta: float) -> Arrays:
-    N_dk, N_kw = _tallies(triples, triples[:, 2:] * r, N, V)
-    return _normalised(N_dk + beta), _normalised(N_kw + alpha)
 
 
 sparse_m_step = task(
@@ -159,13 +129,15 @@ sparse_m_step = task(
     giveaways=_PLSI,
     mistakes=[
         "You counted each triple as one token. How many tokens share that responsibility?",
-        _sparse_m_step_0,
-        "Only the last triple of each document or word was counted. Indexing with += does not add up repeats.",
-        _sparse_m_step_1,
+        edit("count * r[:, k]", "r[:, k]"),
+        "Only the last triple of each document or word was counted. "
+        "Indexing with += does not add up repeats.",
+        _adds_by_indexing,
         "Your rows do not sum to 1. How many pseudo-counts does a row's total receive?",
-        _sparse_m_step_2,
+        edit("theta.sum(axis=1, keepdims=True)", "(theta.sum(axis=1, keepdims=True) - (K - 1) * alpha)")
+        + edit("phi.sum(axis=1, keepdims=True)", "(phi.sum(axis=1, keepdims=True) - (V - 1) * beta)"),
         "You swapped the pseudo-counts: α belongs to the shares, and β to the topics.",
-        _sparse_m_step_3,
+        edit("alpha, beta", "beta, alpha"),
     ],
 )
 
@@ -184,20 +156,11 @@ symmetric_form = task(
     ],
     mistakes=[
         "You made all documents equally likely. A random token is more often in a long one.",
-        lambda theta, lengths: (
-            theta.mean(axis=0),
-            _normalised(theta.T),
-        ),
+        edit("* lengths / lengths.sum()", "/ len(theta)"),
         "Your p(k) is right, but p(d | k) ignores the lengths. Bayes' rule needs p(d).",
-        lambda theta, lengths: (
-            lengths @ theta / lengths.sum(),
-            _normalised(theta.T),
-        ),
+        edit("joint / p_k[:, None]", "(theta / theta.sum(axis=0)).T"),
         "Your second table is the joint p(d, k). Each topic's row should sum to 1.",
-        lambda theta, lengths: (
-            lengths @ theta / lengths.sum(),
-            theta.T * lengths / lengths.sum(),
-        ),
+        edit(" / p_k[:, None]", ""),
     ],
 )
 
@@ -217,12 +180,10 @@ def _completion_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _log_p(X: np.ndarray, pi: np.ndarray, phi: np.ndarray) -> np.ndarray:
-    return logsumexp(np.log(pi) + X @ np.log(phi).T, axis=1)
-
-
-def _joint_perplexity_0(seen: np.ndarray, hidden: np.ndarray, pi: np.ndarray, phi: np.ndarray) -> float:
-    r = softmax(np.log(pi) + seen @ np.log(phi).T, axis=1)
+def _draws_a_topic_for_each_token(
+    seen: np.ndarray, hidden: np.ndarray, pi: np.ndarray, phi: np.ndarray
+) -> float:
+    r = notebook.topic_posterior(seen, pi, phi)
     return np.exp(-np.sum(hidden * np.log(r @ phi)) / hidden.sum())
 
 
@@ -235,18 +196,15 @@ joint_perplexity = task(
     ],
     giveaways=[_MIXTURE],
     mistakes=[
-        "That is the lecture's score, in which each hidden token draws its topic anew. They must all share one.",
-        _joint_perplexity_0,
+        "That is the lecture's score, in which each hidden token draws its topic anew. "
+        "They must all share one.",
+        _draws_a_topic_for_each_token,
         "You ignored the seen half. It should change the probabilities of the topics.",
-        lambda seen, hidden, pi, phi: np.exp(-_log_p(hidden, pi, phi).sum() / hidden.sum()),
+        edit("(seen + hidden, seen)", "(hidden, 0 * seen)"),
         "You averaged the documents' perplexities. Pool all the hidden tokens first.",
-        lambda seen, hidden, pi, phi: np.exp(
-            (_log_p(seen, pi, phi) - _log_p(seen + hidden, pi, phi)) / hidden.sum(axis=1)
-        ).mean(),
+        edit("axis=1).sum()", "axis=1)") + edit("hidden.sum()", "hidden.sum(axis=1)") + then(np.mean),
         "You divided by all the tokens, but only the hidden ones were predicted.",
-        lambda seen, hidden, pi, phi: np.exp(
-            np.sum(_log_p(seen, pi, phi) - _log_p(seen + hidden, pi, phi)) / (seen + hidden).sum()
-        ),
+        edit("hidden.sum()", "(seen + hidden).sum()"),
     ],
 )
 
@@ -266,18 +224,6 @@ def _background_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"X": X, **tables, "rho": rho}
 
 
-def _refitted(ratio: np.ndarray, theta: np.ndarray, phi: np.ndarray) -> Arrays:
-    """The M step, given each count over its word's probability in that document."""
-    return _normalised(theta * (ratio @ phi.T)), _normalised(phi * (theta.T @ ratio))
-
-
-def _background_round_0(
-    X: np.ndarray, theta: np.ndarray, phi: np.ndarray, background: np.ndarray, rho: float
-) -> Arrays:
-    ratio = (1 - rho) * X / (rho * background + (1 - rho) * theta @ phi)
-    return theta * (ratio @ phi.T) / X.sum(axis=1, keepdims=True), _refitted(ratio, theta, phi)[1]
-
-
 background_round = task(
     cases=_background_cases,
     hints=[
@@ -286,15 +232,14 @@ background_round = task(
         "Tally N_dk and N_kw for the K topics alone, and divide each row by its own sum, which is not N_d.",
     ],
     mistakes=[
-        "That is plain pLSI: the topics still receive every token. The background must take its part of each.",
-        lambda X, theta, phi, background, rho: _refitted(X / (theta @ phi), theta, phi),
+        "That is plain pLSI: the topics still receive every token. "
+        "The background must take its part of each.",
+        edit("rho * background + ", ""),
         "You divided N_dk by the document's length, but some of its tokens are background.",
-        _background_round_0,
+        edit("N_dk.sum", "X.sum"),
         "You swapped ρ and 1 − ρ. It is the background that has probability ρ.",
-        lambda X, theta, phi, background, rho: _refitted(
-            X / ((1 - rho) * background + rho * theta @ phi), theta, phi
-        ),
+        edit("rho * background + (1 - rho) *", "(1 - rho) * background + rho *") + edit("(1 - rho) * X", "X"),
         "The topics' terms lack a factor. How often does a token consult the topics at all?",
-        lambda X, theta, phi, background, rho: _refitted(X / (rho * background + theta @ phi), theta, phi),
+        edit("(1 - rho) * theta", "theta"),
     ],
 )

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, task
 
-Arrays = tuple[np.ndarray, ...]
+notebook = notebook_beside(__file__)
 
 
 def _table(rng: np.random.Generator, N: int, V: int) -> np.ndarray:
@@ -26,10 +26,6 @@ def _energy_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"X": X, "s": s[:4], "share": float(kept[K - 2] + kept[K - 1]) / 2}
 
 
-def _first_to_reach(shares: np.ndarray, share: float) -> int:
-    return int(np.argmax(shares >= share)) + 1 if shares[-1] >= share else -1
-
-
 rank_for_share = task(
     cases=_energy_cases,
     hints=[
@@ -38,11 +34,11 @@ rank_for_share = task(
     ],
     mistakes=[
         "You took the layers in s for the whole table. Those left out have energy too.",
-        lambda X, s, share: _first_to_reach(np.cumsum(s**2) / np.sum(s**2), share),
+        edit("X**2", "s**2"),
         "You added up singular values. Energy, like the error, is a sum of squares.",
-        lambda X, s, share: _first_to_reach(np.cumsum(s) / np.sum(X**2), share),
+        edit("s[:K] ** 2", "s[:K]"),
         "That is the position of the last layer kept, from 0. A rank is a number of layers.",
-        lambda X, s, share: max(-1, _first_to_reach(np.cumsum(s**2) / np.sum(X**2), share) - 1),
+        edit("return K", "return K - 1"),
     ],
 )
 
@@ -63,11 +59,11 @@ codes_from_overlaps = task(
     ],
     mistakes=[
         "Each entry is too large by its singular value. Xᵀ has an S inside it.",
-        lambda overlaps, U, s: overlaps @ U,
+        edit(" / s", ""),
         "You multiplied by S, as for a document's own code. The overlaps already hold one.",
-        lambda overlaps, U, s: overlaps @ U * s,
+        edit("/ s", "* s"),
         "That is q W S⁻¹, which matches the rows of U. Our codes match the rows of U S.",
-        lambda overlaps, U, s: overlaps @ U / s**2,
+        edit("/ s", "/ s**2"),
     ],
 )
 
@@ -83,29 +79,6 @@ def _ranking_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"relevant": relevant[order], "scores": scores[order]}
 
 
-def _first_hit(relevant: np.ndarray, scores: np.ndarray) -> Arrays:
-    """The places at which the first relevant document may come, and their chances."""
-    if not relevant.any():
-        return np.array([np.inf]), np.ones(1)
-    best = scores[relevant == 1].max()
-    tied, hits = np.sum(scores == best), relevant[scores == best].sum()
-    misses = np.arange(tied - hits + 1)
-    hit_next = hits / (tied - misses)
-    return np.sum(scores > best) + misses + 1, hit_next * np.cumprod(np.append(1, 1 - hit_next[:-1]))
-
-
-def _fair_reciprocal_rank_0(relevant: np.ndarray, scores: np.ndarray) -> float:
-    places, chances = _first_hit(relevant, scores)
-    return float(1 / (places @ chances))
-
-
-def _fair_reciprocal_rank_1(relevant: np.ndarray, scores: np.ndarray) -> float:
-    if not relevant.any():
-        return 0.0
-    best = scores[relevant == 1].max()
-    return float(np.mean(1 / np.arange(np.sum(scores > best) + 1, np.sum(scores >= best) + 1)))
-
-
 fair_reciprocal_rank = task(
     cases=_ranking_cases,
     hints=[
@@ -115,14 +88,15 @@ fair_reciprocal_rank = task(
     ],
     mistakes=[
         "You let the relevant document win its tie. It could come anywhere in it.",
-        lambda relevant, scores: float(1 / _first_hit(relevant, scores)[0][0]),
+        edit("hits / (tied - misses)", "1"),
         "That is 1 over the expected place. We want the expectation of 1 over the place.",
-        _fair_reciprocal_rank_0,
+        edit("/ (above + misses + 1)", "* (above + misses + 1)")
+        + edit("return expected", "return 1 / expected"),
         "You made every place in the tie equally likely. The first of several hits tends to come early.",
-        _fair_reciprocal_rank_1,
+        edit("int(relevant[scores == best].sum())", "1"),
         "You sorted, and the order of the input settled the tie. Average over all orders.",
-        lambda relevant, scores: float(
-            np.max(relevant[np.argsort(-scores, kind="stable")] / np.arange(1, len(scores) + 1))
+        lambda relevant, scores: np.max(
+            relevant[np.argsort(-scores, kind="stable")] / np.arange(1, len(scores) + 1)
         ),
     ],
 )
@@ -138,42 +112,6 @@ def _sweep_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"x": x, "A": A, "h": h, "l1": l1, "l2": l2}
 
 
-def _shrunk(overlap: np.ndarray, l1: float) -> np.ndarray:
-    return overlap - np.clip(overlap, -l1, l1)
-
-
-def _overlap(x: np.ndarray, A: np.ndarray, h: np.ndarray, k: int) -> np.ndarray:
-    return (x - h @ A + h[k] * A[k]) @ A[k]
-
-
-def _signed_sweep_0(x: np.ndarray, A: np.ndarray, h: np.ndarray, l1: float, l2: float) -> np.ndarray:
-    h = h.copy()
-    for k in range(len(h)):
-        h[k] = max(0, _overlap(x, A, h, k) - l1) / (A[k] @ A[k] + l2)
-    return h
-
-
-def _signed_sweep_1(x: np.ndarray, A: np.ndarray, h: np.ndarray, l1: float, l2: float) -> np.ndarray:
-    h = h.copy()
-    for k in range(len(h)):
-        h[k] = _shrunk(_overlap(x, A, h, k), l1) / (1 + l2)
-    return h
-
-
-def _signed_sweep_2(x: np.ndarray, A: np.ndarray, h: np.ndarray, l1: float, l2: float) -> np.ndarray:
-    h = h.copy()
-    for k in range(len(h)):
-        h[k] = _shrunk((x - h @ A) @ A[k], l1) / (A[k] @ A[k] + l2)
-    return h
-
-
-def _signed_sweep_3(x: np.ndarray, A: np.ndarray, h: np.ndarray, l1: float, l2: float) -> np.ndarray:
-    h = h.copy()
-    for k in range(len(h)):
-        h[k] = _shrunk(_overlap(x, A, h, k), l1) / (A[k] @ A[k] + 2 * l2)
-    return h
-
-
 signed_sweep = task(
     cases=_sweep_cases,
     hints=[
@@ -184,17 +122,15 @@ signed_sweep = task(
     giveaways=["sklearn.linear_model.ElasticNet", "sklearn.linear_model.enet_path"],
     mistakes=[
         "You kept the code non-negative. Here a strongly negative overlap is worth using too.",
-        _signed_sweep_0,
+        edit("abs(overlap)", "overlap"),
         "You updated every entry from the old code. Each should see the new values before it.",
-        lambda x, A, h, l1, l2: np.array(
-            [_shrunk(_overlap(x, A, h, k), l1) / (a @ a + l2) for k, a in enumerate(A)]
-        ),
+        edit("h = h.copy()", "h, old = h.copy(), h") + edit("h @ A + h[k]", "old @ A + old[k]"),
         "You assumed atoms of length 1. A longer atom makes a steeper parabola.",
-        _signed_sweep_1,
+        edit("A[k] @ A[k]", "1"),
         "Your residual has atom k subtracted too. It should be what the other atoms leave.",
-        _signed_sweep_2,
+        edit(" + h[k] * A[k]", ""),
         "Your ridge is twice too strong. The slope of ½ λ₂ h² is λ₂ h.",
-        _signed_sweep_3,
+        edit("+ l2", "+ 2 * l2"),
     ],
 )
 
@@ -207,20 +143,6 @@ def _holed_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"X": X, "H": rng.integers(1, 9, (N, K)) / 4, "A": rng.integers(1, 9, (K, V)) / 4}
 
 
-def _new_codes(X: np.ndarray, H: np.ndarray, A: np.ndarray) -> np.ndarray:
-    return H * (np.maximum(X, 0) @ A.T) / (np.where(X < 0, 0, H @ A) @ A.T)
-
-
-def _round(X: np.ndarray, H: np.ndarray, A: np.ndarray) -> Arrays:
-    H = _new_codes(X, H, A)
-    return H, _new_codes(X.T, A.T, H.T).T
-
-
-def _update_with_holes_0(X: np.ndarray, H: np.ndarray, A: np.ndarray) -> Arrays:
-    H = H * (X @ A.T) / (H @ A @ A.T)
-    return H, A * (H.T @ X) / (H.T @ H @ A)
-
-
 update_with_holes = task(
     cases=_holed_cases,
     hints=[
@@ -231,16 +153,13 @@ update_with_holes = task(
     giveaways=["sklearn.decomposition.NMF", "sklearn.decomposition.non_negative_factorization"],
     mistakes=[
         "You fitted the holes as zeros. What the model predicts in a hole costs nothing.",
-        lambda X, H, A: _round(np.maximum(X, 0), H, A),
+        lambda X, H, A: notebook.update_with_holes(np.maximum(X, 0), H, A),
         "You updated A with the old H, so both corrected the same error.",
-        lambda X, H, A: (
-            _new_codes(X, H, A),
-            _new_codes(X.T, A.T, H.T).T,
-        ),
+        edit("H = H *", "new_H = H *") + edit("return H", "return new_H"),
         "You treated a 0 as a hole. A 0 was seen, and the model pays for missing it.",
-        lambda X, H, A: _round(np.where(X == 0, -1, X), H, A),
+        edit("X >= 0", "X > 0"),
         "You fitted the −1s as if they were data. They only mark the holes.",
-        _update_with_holes_0,
+        edit("X >= 0", "True"),
     ],
 )
 
@@ -252,16 +171,6 @@ def _arrival_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"s": s[:K], "A": Wt[:K], "new": _table(rng, M, V)}
 
 
-def _refitted(rows: np.ndarray, K: int, new: np.ndarray) -> Arrays:
-    _, s, Wt = np.linalg.svd(rows, full_matrices=False)
-    return s[:K], new @ Wt[:K].T @ Wt[:K]
-
-
-def _grow_index_0(s: np.ndarray, A: np.ndarray, new: np.ndarray) -> Arrays:
-    values, rebuilt = _refitted(np.vstack([s[:, None] * A, new]), len(s), new)
-    return values**2, rebuilt
-
-
 grow_index = task(
     cases=_arrival_cases,
     hints=[
@@ -271,17 +180,14 @@ grow_index = task(
     ],
     mistakes=[
         "You stacked the bare atoms, so each weighs as little as one short document.",
-        lambda s, A, new: _refitted(np.vstack([A, new]), len(s), new),
+        edit("s[:, None] * A", "A"),
         "You weighted the atoms by their energies. YᵀY squares the weights again.",
-        lambda s, A, new: _refitted(np.vstack([s[:, None] ** 2 * A, new]), len(s), new),
+        edit("s[:, None]", "s[:, None] ** 2"),
         "You folded the new rows in first, and lost what the old atoms cannot express.",
-        lambda s, A, new: _refitted(np.vstack([s[:, None] * A, new @ A.T @ A]), len(s), new),
+        edit("new])", "new @ A.T @ A])"),
         "Those are the eigenvalues of YᵀY. How do they relate to the singular values?",
-        _grow_index_0,
+        edit("values[:K]", "values[:K] ** 2"),
         "Your singular values are right, but you rebuilt the new rows from the old atoms.",
-        lambda s, A, new: (
-            _refitted(np.vstack([s[:, None] * A, new]), len(s), new)[0],
-            new @ A.T @ A,
-        ),
+        edit("atoms[:K].T @ atoms[:K]", "A.T @ A"),
     ],
 )

@@ -1,13 +1,12 @@
 """Tasks of exercise set 17: judging topics, and LDA's two derivations carried to other models."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.special import digamma, gammaln, softmax
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, task
+
+notebook = notebook_beside(__file__)
 
 
 def _token_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -33,25 +32,6 @@ def _token_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _among(weights: np.ndarray, allowed: list) -> np.ndarray:
-    kept = weights * np.isin(range(len(weights)), allowed)
-    return kept / kept.sum()
-
-
-def _labelled_conditional_0(
-    N_dk: np.ndarray, N_kw: np.ndarray, w: int, current: int, allowed: list, alpha: np.ndarray, beta: float
-) -> np.ndarray:
-    own = np.eye(len(N_dk))[current]
-    return _among((N_dk - own + alpha) * (N_kw[:, w] - own + beta) / (N_kw + beta).sum(1), allowed)
-
-
-def _labelled_conditional_1(
-    N_dk: np.ndarray, N_kw: np.ndarray, w: int, current: int, allowed: list, alpha: np.ndarray, beta: float
-) -> np.ndarray:
-    own = np.eye(len(N_dk))[current]
-    return _among((N_dk - own + alpha) * (N_kw[:, w] - own + beta) / (N_kw.sum(1) + beta - own), allowed)
-
-
 labelled_conditional = task(
     cases=_token_cases,
     hints=[
@@ -61,17 +41,13 @@ labelled_conditional = task(
     ],
     mistakes=[
         "The token is still in the counts, so it votes for its own topic.",
-        lambda N_dk, N_kw, w, current, allowed, alpha, beta: _among(
-            (N_dk + alpha) * (N_kw[:, w] + beta) / (N_kw + beta).sum(1), allowed
-        ),
+        edit("1 if k == current else 0", "0"),
         "You took the token out of two counts. Its topic's total holds it too.",
-        _labelled_conditional_0,
+        edit(".sum() - own", ".sum()"),
         "You added β to a topic's total once. How many of its cells got a β?",
-        _labelled_conditional_1,
+        edit("N_kw.shape[1] * beta", "beta"),
         "A forbidden topic still gets some probability, through its pseudo-count.",
-        lambda N_dk, N_kw, w, current, allowed, alpha, beta: labelled_conditional.solution(
-            N_dk, N_kw, w, current, list(range(len(N_dk))), alpha, beta
-        ),
+        edit("in allowed", "in range(len(N_dk))"),
     ],
 )
 
@@ -85,11 +61,6 @@ def _umass_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"topic": rng.permutation(np.arange(1, V + 1)) / (V * (V + 1) / 2), "X": X, "n_words": n_words}
 
 
-def _umass(present: np.ndarray, ranked: np.ndarray) -> float:
-    together = present.T.astype(int) @ present
-    return sum(np.log((together[v, w] + 1) / present[:, v].sum()) for v, w in combinations(ranked, 2))
-
-
 umass = task(
     cases=_umass_cases,
     hints=[
@@ -98,13 +69,13 @@ umass = task(
     ],
     mistakes=[
         "You divided by the documents of the less likely word of each pair. The order matters.",
-        lambda topic, X, n_words: _umass(X > 0, np.argsort(-topic)[:n_words][::-1]),
+        edit("present[:, i].sum()", "present[:, j].sum()"),
         "You counted tokens. A document counts once, however often it repeats a word.",
-        lambda topic, X, n_words: _umass(X, np.argsort(-topic)[:n_words]),
+        edit("X[:, top] > 0", "X[:, top]") + edit("&", "*"),
         "Those are the topic's least likely words. Which way does your sort run?",
-        lambda topic, X, n_words: _umass(X > 0, np.argsort(topic)[:n_words]),
+        edit("-topic", "topic"),
         "That is the mean over the pairs. This score is their sum.",
-        lambda topic, X, n_words: umass.solution(topic, X, n_words) / (n_words * (n_words - 1) / 2),
+        edit("return score", "return score / (n_words * (n_words - 1) / 2)"),
     ],
 )
 
@@ -130,7 +101,7 @@ def _as_good(got: object, expected: np.ndarray, first: np.ndarray, second: np.nd
     return bool(np.isclose(table[rows, partners.astype(int)].sum(), table[rows, expected].sum()))
 
 
-def _match_topics_0(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def _chooses_in_turn(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     taken: list[int] = []
     for row in _overlaps(first, second):
         taken.append(next(j for j in np.argsort(-row) if j not in taken))
@@ -148,9 +119,9 @@ match_topics = task(
         "Each topic took its nearest, so two of them can share a partner.",
         lambda first, second: _overlaps(first, second).argmax(axis=1),
         "The topics chose in turn. An early choice can cost a later topic more than it gains.",
-        _match_topics_0,
+        _chooses_in_turn,
         "That matching has the smallest total overlap. Is an overlap a cost or a gain?",
-        lambda first, second: linear_sum_assignment(_overlaps(first, second))[1],
+        edit(", maximize=True", ""),
     ],
 )
 
@@ -169,26 +140,6 @@ def _mixture_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"x": x, "sizes": rng.permutation(K) + 1, "N_kw": N_kw, "alpha": 0.5, "beta": 0.2}
 
 
-def _log_predictive(x: np.ndarray, pseudo_counts: np.ndarray) -> np.ndarray:
-    totals = pseudo_counts.sum(axis=1)
-    cells = (gammaln(pseudo_counts + x) - gammaln(pseudo_counts)).sum(axis=1)
-    return cells - gammaln(totals + x.sum()) + gammaln(totals)
-
-
-def _mixture_conditional_0(
-    x: np.ndarray, sizes: np.ndarray, N_kw: np.ndarray, alpha: float, beta: float
-) -> np.ndarray:
-    cells = (gammaln(N_kw + beta + x) - gammaln(N_kw + beta)).sum(axis=1)
-    return softmax(np.log(sizes + alpha) + cells - x.sum() * np.log((N_kw + beta).sum(axis=1)))
-
-
-def _mixture_conditional_1(
-    x: np.ndarray, sizes: np.ndarray, N_kw: np.ndarray, alpha: float, beta: float
-) -> np.ndarray:
-    weights = (sizes + alpha) * np.exp(_log_predictive(x, N_kw + beta))
-    return weights / weights.sum()
-
-
 mixture_conditional = task(
     cases=_mixture_cases,
     hints=[
@@ -198,17 +149,20 @@ mixture_conditional = task(
         "as you go. Stay in logarithms until you normalise.",
     ],
     mistakes=[
-        "You predicted every token from the same counts. With φ integrated out, the tokens are not independent: "
+        "You predicted every token from the same counts. "
+        "With φ integrated out, the tokens are not independent: "
         "what does the first one tell you about the second?",
-        lambda x, sizes, N_kw, alpha, beta: softmax(
-            np.log(sizes + alpha) + np.log((N_kw + beta) / (N_kw + beta).sum(1, keepdims=True)) @ x
+        edit(
+            "log_B(N_kw + beta + x) - log_B(N_kw + beta)",
+            "np.log((N_kw + beta) / (N_kw + beta).sum(axis=1, keepdims=True)) @ x",
         ),
         "That is only how well each topic predicts the words. What is left of π?",
-        lambda x, sizes, N_kw, alpha, beta: softmax(_log_predictive(x, N_kw + beta)),
+        edit("np.log(sizes + alpha) + ", ""),
         "Your cells grow as the tokens go in, but the topic's total has to grow too.",
-        _mixture_conditional_0,
+        edit(" - special.gammaln(rows.sum(axis=1))", "")
+        + edit("softmax(logs)", "softmax(logs - x.sum() * np.log((N_kw + beta).sum(axis=1)))"),
         "For a long document, your weights leave the range of a float. Use logarithms.",
-        _mixture_conditional_1,
+        edit("special.softmax(logs)", "np.exp(logs) / np.exp(logs).sum()"),
     ],
 )
 
@@ -233,28 +187,6 @@ def _online_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _mean_log(rows: np.ndarray) -> np.ndarray:
-    return digamma(rows) - digamma(rows.sum(axis=1, keepdims=True))
-
-
-def _expected_counts(batch: np.ndarray, log_theta: np.ndarray, log_phi: np.ndarray) -> np.ndarray:
-    return np.einsum("dw,dkw->kw", batch, softmax(log_theta[:, :, None] + log_phi, axis=1))
-
-
-def _online_update_0(
-    batch: np.ndarray, gamma: np.ndarray, lambda_: np.ndarray, N: int, beta: float, rho: float
-) -> np.ndarray:
-    N_kw = _expected_counts(batch, np.log(gamma), np.log(lambda_ / lambda_.sum(axis=1, keepdims=True)))
-    return (1 - rho) * lambda_ + rho * (beta + N / len(batch) * N_kw)
-
-
-def _online_update_1(
-    batch: np.ndarray, gamma: np.ndarray, lambda_: np.ndarray, N: int, beta: float, rho: float
-) -> np.ndarray:
-    N_kw = _expected_counts(batch, digamma(gamma), digamma(lambda_))
-    return (1 - rho) * lambda_ + rho * (beta + N / len(batch) * N_kw)
-
-
 online_update = task(
     cases=_online_cases,
     hints=[
@@ -265,17 +197,14 @@ online_update = task(
     rtol=1e-5,
     mistakes=[
         "Your target is the λ of a corpus as small as the batch. The corpus has N documents.",
-        lambda batch, gamma, lambda_, N, beta, rho: online_update.solution(
-            batch, gamma, lambda_, len(batch), beta, rho
-        ),
+        edit("N / len(batch) * ", ""),
         "You scaled up β with the counts. A larger corpus still has only one prior.",
-        lambda batch, gamma, lambda_, N, beta, rho: online_update.solution(
-            batch, gamma, lambda_, N, beta * N / len(batch), rho
-        ),
+        edit("(beta + N / len(batch) * N_kw)", "N / len(batch) * (beta + N_kw)"),
         "Your r uses the means of θ and φ, as pLSI would. Mean field averages logarithms.",
-        _online_update_0,
+        edit("special.digamma(gamma)", "np.log(gamma)")
+        + edit("special.digamma(lambda_) - special.digamma", "np.log(lambda_) - np.log"),
         "E[log φ] has a second term. It differs between topics, so it does not cancel in r.",
-        _online_update_1,
+        edit(" - special.digamma(lambda_.sum(axis=1))[:, None]", ""),
     ],
 )
 
@@ -288,10 +217,6 @@ def _alpha_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"N_dk": N_dk, "alpha": rng.permutation(np.arange(1, K + 1)) / 5}
 
 
-def _rise(counts: np.ndarray, start: np.ndarray) -> np.ndarray:
-    return (digamma(counts + start) - digamma(start)).sum(axis=0)
-
-
 improve_alpha = task(
     cases=_alpha_cases,
     hints=[
@@ -301,16 +226,14 @@ improve_alpha = task(
     ],
     mistakes=[
         "That is the factor by which each α_k should change, and not yet the new α.",
-        lambda N_dk, alpha: improve_alpha.solution(N_dk, alpha) / alpha,
+        edit("alpha * P / Q", "P / Q"),
         "You left out the denominators B(α). They depend on α too.",
-        lambda N_dk, alpha: (
-            alpha * digamma(N_dk + alpha).sum(axis=0) / digamma(N_dk.sum(axis=1) + alpha.sum()).sum()
-        ),
+        edit(" - psi(alpha)", "") + edit(" - psi(alpha_0)", ""),
         "You pooled the documents into one. Each has its own θ, and so its own ratio of B's.",
-        lambda N_dk, alpha: improve_alpha.solution(N_dk.sum(axis=0, keepdims=True), alpha),
+        lambda N_dk, alpha: notebook.improve_alpha(N_dk.sum(axis=0, keepdims=True), alpha),
         "You took α_0 to be K α_k. That holds only when all the α_k are equal.",
-        lambda N_dk, alpha: (
-            alpha * _rise(N_dk, alpha) / _rise(N_dk.sum(axis=1, keepdims=True), len(alpha) * alpha)
-        ),
+        edit("alpha.sum()", "len(alpha) * alpha")
+        + edit("axis=1", "axis=1, keepdims=True")
+        + edit("psi(alpha_0)", "psi(alpha_0), axis=0"),
     ],
 )

@@ -1,25 +1,19 @@
 """Tasks of exercise set 19: the parts of a better aligner than the lecture's Model 1."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from pgmcourse.checks import Case, task
-from pgmcourse.checks._compare import as_lists
+from pgmcourse.checks import Case, edit, same, task, then
 
 Links = set[tuple[int, int]]
 Corpus = list[list[tuple[int, int]]]
-Sentences = list[list[int]]
-Tables = dict[tuple[int, int], np.ndarray]
 
 
 def _grid(rng: np.random.Generator, rows: int, columns: int) -> np.ndarray:
     return rng.integers(1, 60, (rows, columns)) / 100
-
-
-def _columns_to_one(grid: np.ndarray) -> np.ndarray:
-    return grid / grid.sum(axis=0)
 
 
 def _cells(chosen: np.ndarray) -> Links:
@@ -47,33 +41,14 @@ def _link_sets(rng: np.random.Generator) -> Iterator[Case]:
     yield {"predicted": [set(), {(1, 0)}], "sure": [{(0, 0)}, {(1, 0)}], "extra": [set(), set()]}
 
 
-def _error_parts(predicted: Corpus, sure: Corpus, possible: Corpus) -> np.ndarray:
-    rows = zip(predicted, sure, possible, strict=True)
-    return np.array([(len({*A} & {*S}) + len({*A} & {*P}), len(A) + len(S)) for A, S, P in rows]).T
+def _averages_the_sentences(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
+    sentences = zip(predicted, sure, extra, strict=True)
+    return float(np.mean([pooled_error.solution([A], [S], [more]) for A, S, more in sentences]))
 
 
-def _either(sure: Corpus, extra: Corpus) -> Corpus:
-    return [S + more for S, more in zip(sure, extra, strict=True)]
-
-
-def _pooled_error_0(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    right, total = _error_parts(predicted, sure, _either(sure, extra))
-    return 1 - np.mean(right / total)
-
-
-def _pooled_error_1(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    right, total = _error_parts(predicted, sure, extra)
-    return 1 - right.sum() / total.sum()
-
-
-def _pooled_error_2(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    A, S, more = (set().union(*each) for each in (predicted, sure, extra))
-    return 1 - (len(A & S) + len(A & (S | more))) / (len(A) + len(S))
-
-
-def _pooled_error_3(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
-    right, total = _error_parts(predicted, sure, sure)
-    return 1 - right.sum() / total.sum()
+def _merges_the_sentences(predicted: Corpus, sure: Corpus, extra: Corpus) -> float:
+    A, S, more = (list(set().union(*corpus)) for corpus in (predicted, sure, extra))
+    return pooled_error.solution([A], [S], [more])
 
 
 pooled_error = task(
@@ -85,15 +60,15 @@ pooled_error = task(
     giveaways=["pgmcourse.alignment.link_scores", "pgmcourse.alignment.alignment_error_rate"],
     mistakes=[
         "You averaged the sentences' rates. Pooling gives a long sentence more say.",
-        _pooled_error_0,
+        _averages_the_sentences,
         "You took the extra links for all of P. A sure link is possible too.",
-        _pooled_error_1,
+        edit("S + more", "more"),
         "You merged the sets, but (0, 0) in one sentence is not (0, 0) in another.",
-        _pooled_error_2,
+        _merges_the_sentences,
         "That is the share that is right. The error rate is 1 minus it.",
-        lambda predicted, sure, extra: 1 - pooled_error.solution(predicted, sure, extra),
+        then(lambda rate: 1 - rate),
         "You left out the extra links. A predicted link that is merely possible counts once.",
-        _pooled_error_3,
+        edit("S + more", "S"),
     ],
 )
 
@@ -110,35 +85,9 @@ def _count_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _counts(
-    sources: Sentences,
-    targets: Sentences,
-    t: np.ndarray,
-    prior: Callable[[int], list[float]],
-    axis: int = 0,
-    repeats: bool = True,
-) -> np.ndarray:
-    counts = np.zeros(t.shape)
-    for source, target in zip(sources, targets, strict=True):
-        cells = np.ix_([0, *source], target)
-        weights = np.array(prior(len(source)))[:, None] * t[cells]
-        r = weights / weights.sum(axis=axis, keepdims=True)
-        if repeats:
-            np.add.at(counts, cells, r)
-        else:
-            counts[cells] += r
-    return counts
-
-
-def _null_first(p0: float) -> Callable[[int], list[float]]:
-    return lambda length: [p0] + [(1 - p0) / length] * length
-
-
-def _link_counts_0(sources: Sentences, targets: Sentences, t: np.ndarray, p0: float) -> np.ndarray:
-    tokens = [(source, f) for source, target in zip(sources, targets, strict=True) for f in target]
-    return _counts(
-        [source for source, _ in tokens], [[f] for _, f in tokens], t, _null_first(p0), repeats=False
-    )
+_EACH_SOURCE_WORD_ONCE = edit(
+    "zip(words, weights / weights.sum(), strict=True)", "dict(zip(words, weights / weights.sum())).items()"
+)
 
 
 link_counts = task(
@@ -150,19 +99,17 @@ link_counts = task(
     ],
     mistakes=[
         "That is the lecture's E step, with equal chances for all positions. Where does p0 enter?",
-        lambda sources, targets, t, p0: _counts(sources, targets, t, lambda length: [1.0] * (length + 1)),
+        edit("prior * ", ""),
         "You gave 1 − p0 to every real word. They have to share it.",
-        lambda sources, targets, t, p0: _counts(sources, targets, t, lambda length: [p0] + [1 - p0] * length),
+        edit(" / len(source)", ""),
         "You normalised over the target's words. Which side's words have exactly one link each?",
-        lambda sources, targets, t, p0: _counts(sources, targets, t, _null_first(p0), axis=1),
+        edit("weights.sum()", "(prior * t[words][:, target].sum(axis=1))"),
         "A repeated word was counted once. With a list of indices, NumPy's += writes to each cell only once.",
-        lambda sources, targets, t, p0: _counts(sources, targets, t, _null_first(p0), repeats=False),
+        edit("in target:", "in set(target):") + _EACH_SOURCE_WORD_ONCE,
         "A repeated source word was counted once. With a list of indices, += writes to each cell only once.",
-        _link_counts_0,
+        _EACH_SOURCE_WORD_ONCE,
         "You divided 1 − p0 by l + 1. Only the l real words share it.",
-        lambda sources, targets, t, p0: _counts(
-            sources, targets, t, lambda length: [p0] + [(1 - p0) / (length + 1)] * length
-        ),
+        edit("/ len(source)", "/ (len(source) + 1)"),
     ],
 )
 
@@ -183,11 +130,11 @@ smoothed_table = task(
     ],
     mistakes=[
         "Your rows sum to 1, which leaves nothing for the words that have no column.",
-        lambda counts, n, V: (counts + n) / (counts + n).sum(axis=1, keepdims=True),
+        edit("n * V", "n * counts.shape[1]"),
         "You added n to each row's total once. How many pseudo-counts does a row receive?",
-        lambda counts, n, V: (counts + n) / (counts.sum(axis=1, keepdims=True) + n),
+        edit("n * V", "n"),
         "You divided by the totals of the columns. t(f | e) is a distribution for each e.",
-        lambda counts, n, V: (counts + n) / (counts.sum(axis=0) + n * V),
+        edit("axis=1", "axis=0"),
     ],
 )
 
@@ -201,28 +148,13 @@ def _diagonal_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"T": _grid(rng, length + 1, m), "p0": p0, "pull": pull}
 
 
-def _closeness(T: np.ndarray, pull: float, first: int = 1) -> np.ndarray:
-    length, m = len(T) - 1, T.shape[1]
-    i, j = np.ogrid[first : first + length, first : first + m]
-    return np.exp(-pull * np.abs(i / length - j / m))
-
-
-def _joint(T: np.ndarray, p0: float, shares: np.ndarray) -> np.ndarray:
-    return T * np.vstack([np.full(T.shape[1], p0), (1 - p0) * shares])
-
-
-def _as_probable(got: Any, expected: Any, T: np.ndarray, p0: float, pull: float) -> bool:
-    got = as_lists(got)
-    if not isinstance(got, list) or len(got) != T.shape[1] or any(i not in range(len(T)) for i in got):
+def _as_probable(got: Any, expected: list[int], T: np.ndarray, p0: float, pull: float) -> bool:
+    """A link that ties for the best becomes the only best when it is made a hair more probable."""
+    links, favoured = np.asarray(got, dtype=object), T.copy()
+    if links.shape != (T.shape[1],) or not all(isinstance(i, Real) and i in range(len(T)) for i in links):
         return False
-    joint = _joint(T, p0, _columns_to_one(_closeness(T, pull)))
-    return all(joint[int(i), j] >= joint[:, j].max() * (1 - 1e-9) for j, i in enumerate(got))
-
-
-def _best_alignment_0(T: np.ndarray, p0: float, pull: float) -> list[int]:
-    length, m = len(T) - 1, T.shape[1]
-    i, j = np.ogrid[1 : length + 1, :m]
-    return _joint(T, p0, _columns_to_one(np.exp(-pull * np.abs(i / length - j / m)))).argmax(axis=0).tolist()
+    favoured[links.astype(int), range(len(links))] *= 1 + 1e-9
+    return same(best_alignment.solution(favoured, p0, pull), got)
 
 
 best_alignment = task(
@@ -235,15 +167,13 @@ best_alignment = task(
     ],
     mistakes=[
         "You chose by t alone. The posterior of a link also has its prior in it.",
-        lambda T, p0, pull: T.argmax(axis=0).tolist(),
+        edit("prior * ", ""),
         "You left out Z, so the real words share more than 1 − p0 and the null word loses.",
-        lambda T, p0, pull: _joint(T, p0, _closeness(T, pull)).argmax(axis=0).tolist(),
+        edit(" / closeness.sum()", ""),
         "Your diagonal is shifted. In i / l − j / m, both positions count from 1.",
-        lambda T, p0, pull: (
-            _joint(T, p0, _columns_to_one(_closeness(T, pull, first=0))).argmax(axis=0).tolist()
-        ),
+        edit("positions / length - j / m", "(positions - 1) / length - (j - 1) / m"),
         "Your j starts at 0. Column 0 of T is the target's position j = 1.",
-        _best_alignment_0,
+        edit("j / m", "(j - 1) / m"),
     ],
 )
 
@@ -261,16 +191,6 @@ def _position_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"grids": [_grid(rng, length + 1, m) for length, m in sizes], "old": old}
 
 
-def _by_lengths(grids: list[np.ndarray], old: Tables, update: Callable[..., np.ndarray]) -> Tables:
-    groups = {sizes: [T for T in grids if T.shape == a.shape] for sizes, a in old.items()}
-    return {sizes: update(old[sizes], group) if group else old[sizes] for sizes, group in groups.items()}
-
-
-def _position_round_0(grids: list[np.ndarray], old: Tables) -> Tables:
-    new = position_round.solution(grids, old)
-    return {sizes: a for sizes, a in new.items() if any(T.shape == a.shape for T in grids)}
-
-
 position_round = task(
     cases=_position_cases,
     hints=[
@@ -280,19 +200,15 @@ position_round = task(
     ],
     mistakes=[
         "Your E step ignores the old table. In Model 2, the prior does not cancel.",
-        lambda grids, old: _by_lengths(
-            grids, old, lambda _, group: np.mean([_columns_to_one(T) for T in group], axis=0)
-        ),
-        "You added the pairs up before normalising, so probable words count for more. Each token has one link.",
-        lambda grids, old: _by_lengths(
-            grids, old, lambda a, group: _columns_to_one(a * np.sum(group, axis=0))
-        ),
+        edit("a * T / (a * T).sum(axis=0)", "T / T.sum(axis=0)"),
+        "You added the pairs up before normalising, so probable words count for more. "
+        "Each token has one link.",
+        edit(" / (a * T).sum(axis=0)", "")
+        + edit("np.mean(posteriors, axis=0)", "sum(posteriors) / sum(posteriors).sum(axis=0)"),
         "Those are the expected counts. The M step still has to make them probabilities.",
-        lambda grids, old: _by_lengths(
-            grids, old, lambda a, group: np.sum([_columns_to_one(a * T) for T in group], axis=0)
-        ),
+        edit("np.mean", "np.sum"),
         "Lengths that no pair has are missing from your result. They keep their old table.",
-        _position_round_0,
+        edit(" else a", " else None") + then(lambda new: {key: a for key, a in new.items() if a is not None}),
     ],
 )
 
@@ -314,10 +230,6 @@ def _agreement_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"forward": forward.round(3), "backward": backward.round(3), "cost": cost}
 
 
-def _both(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
-    return _columns_to_one(forward)[1:] * _columns_to_one(backward)[1:].T
-
-
 agreed_links = task(
     cases=_agreement_cases,
     hints=[
@@ -327,20 +239,16 @@ agreed_links = task(
     ],
     mistakes=[
         "You used the cost itself as the threshold. Compare the two expected losses of a link.",
-        lambda forward, backward, cost: _cells(_both(forward, backward) > cost),
+        edit("cost / (1 + cost)", "cost"),
         "You swapped the two losses. When wrong links are cheap, you should keep more links.",
-        lambda forward, backward, cost: _cells(_both(forward, backward) > 1 / (1 + cost)),
+        edit("cost / (1 + cost)", "1 / (1 + cost)"),
         "You dropped the null word before normalising. It competes for each word too.",
-        lambda forward, backward, cost: _cells(
-            _columns_to_one(forward[1:]) * _columns_to_one(backward[1:]).T > cost / (1 + cost)
-        ),
+        edit("forward.sum", "forward[1:].sum") + edit("backward.sum", "backward[1:].sum"),
         "Your links are the wrong way round. The source position comes first.",
-        lambda forward, backward, cost: ({(j, i) for i, j in agreed_links.solution(forward, backward, cost)}),
+        edit("int(i), int(j)", "int(j), int(i)"),
         "A threshold of 1/2 suits two errors that cost the same. Where does the cost enter?",
-        lambda forward, backward, cost: _cells(_both(forward, backward) > 0.5),
+        edit("cost / (1 + cost)", "0.5"),
         "Your positions count from 1. In a link, the first real word of each side is 0.",
-        lambda forward, backward, cost: (
-            {(i + 1, j + 1) for i, j in agreed_links.solution(forward, backward, cost)}
-        ),
+        edit("int(i), int(j)", "int(i) + 1, int(j) + 1"),
     ],
 )

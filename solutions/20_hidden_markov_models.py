@@ -1,13 +1,15 @@
 """Tasks of exercise set 20: the passes along a chain, each adapted to a question that the lecture left."""
 
 from collections.abc import Iterator
+from itertools import accumulate
+from numbers import Real
 from typing import Any
 
 import numpy as np
-from numpy.linalg import matrix_power
 
-from pgmcourse.checks import Case, task
-from pgmcourse.checks._compare import shape_of
+from pgmcourse.checks import Case, edit, notebook_beside, task, then
+
+notebook = notebook_beside(__file__)
 
 Array = np.ndarray
 
@@ -51,11 +53,11 @@ forecast = task(
     ],
     mistakes=[
         "That is the distribution of the state. The question is about the symbol that it emits.",
-        lambda belief, A, B, steps: belief @ matrix_power(A, steps),
+        edit("belief @ B", "belief"),
         "`A ** steps` raises each entry to a power. Several steps need a product of matrices.",
         lambda belief, A, B, steps: belief @ A**steps @ B,
         "You ran the chain backwards. In A[j, k], which index is the state that you leave?",
-        lambda belief, A, B, steps: matrix_power(A, steps) @ belief @ B,
+        edit("belief @ A", "A @ belief"),
     ],
 )
 
@@ -68,14 +70,6 @@ def _gap_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield _model(rng, 3, 2) | {"times": np.array([0, 1, 100_000, 100_002]), "x": rng.integers(0, 2, 4)}
 
 
-def _log_p(pi: Array, A: Array, B: Array, gaps: Array, x: Array) -> float:
-    belief, total = pi, 0.0
-    for gap, symbol in zip(gaps, x, strict=True):
-        joint = belief @ matrix_power(A, gap) * B[:, symbol]
-        belief, total = joint / joint.sum(), total + np.log(joint.sum())
-    return total
-
-
 log_likelihood_with_gaps = task(
     cases=_gap_cases,
     hints=[
@@ -86,13 +80,13 @@ log_likelihood_with_gaps = task(
     giveaways=_SUMS,
     mistakes=[
         "You closed up the gaps. The state moves at every time, seen or not.",
-        lambda pi, A, B, times, x: _log_p(pi, A, B, np.minimum(np.arange(len(x)), 1), x),
+        lambda pi, A, B, times, x: notebook.log_likelihood_with_gaps(pi, A, B, range(len(x)), x),
         "You applied π at the first sighting. It describes the state at time 0.",
-        lambda pi, A, B, times, x: _log_p(pi, A, B, np.diff(times, prepend=times[0]), x),
+        edit("pi, 0, 0.0", "pi, times[0], 0.0"),
         "You took one step too many at the start. At time 0, the belief is π.",
-        lambda pi, A, B, times, x: _log_p(pi, A, B, np.diff(times, prepend=-1), x),
+        edit("pi, 0, 0.0", "pi, -1, 0.0"),
         _UNDERFLOW,
-        lambda pi, A, B, times, x: np.log(np.exp(_log_p(pi, A, B, np.diff(times, prepend=0), x))),
+        then(np.exp) + then(np.log),
     ],
 )
 
@@ -111,7 +105,8 @@ def _switch_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 def _is_path(got: Any, log_b: Array) -> bool:
     T, K = log_b.shape
-    return shape_of(got) == (T,) and all(state in range(K) for state in got)
+    path = np.asarray(got, dtype=object)
+    return path.shape == (T,) and all(isinstance(state, Real) and state in range(K) for state in path)
 
 
 def _as_good(got: Any, expected: Any, log_pi: Array, log_A: Array, log_b: Array, limit: int) -> bool:
@@ -122,20 +117,6 @@ def _as_good(got: Any, expected: Any, log_pi: Array, log_A: Array, log_b: Array,
         return False
     path = np.array(got, int)
     return bool(np.count_nonzero(np.diff(path)) <= limit and score(path) >= score(np.array(expected)) - 1e-9)
-
-
-def _limited(log_pi: Array, log_A: Array, log_b: Array, limit: int, exact: bool = False) -> list[int]:
-    """For each number of switches used and each last state, keep the best score with its path."""
-    best = {(0, k): (score, [k]) for k, score in enumerate(log_pi + log_b[0])}
-    for evidence in log_b[1:]:
-        before, best = best, {}
-        for (used, j), (score, path) in before.items():
-            for k, gain in enumerate(log_A[j] + evidence):
-                node = (used + (j != k), k)
-                if node[0] <= limit and (node not in best or score + gain > best[node][0]):
-                    best[node] = (score + gain, [*path, k])
-    most = max(used for used, _ in best)
-    return max(entry for (used, _), entry in best.items() if used == most or not exact)[1]
 
 
 few_switches = task(
@@ -149,15 +130,15 @@ few_switches = task(
     accept=_as_good,
     mistakes=[
         "That is the best of all paths, and it switches too often. The limit must shape δ.",
-        lambda log_pi, log_A, log_b, limit: _limited(log_pi, log_A, log_b, len(log_b)),
+        edit("node[1] <= limit and ", "") + edit("spent + (j != k)", "0"),
         "You used up all the switches. The limit is a maximum: a path may have fewer.",
-        lambda log_pi, log_A, log_b, limit: _limited(log_pi, log_A, log_b, limit, exact=True),
+        edit("max(nodes.values())", "max((spent, best) for (_, spent), best in nodes.items())[1]"),
         "You allowed one switch too many. A path starts with none used, and may reach `limit`.",
-        lambda log_pi, log_A, log_b, limit: _limited(log_pi, log_A, log_b, limit + 1),
+        edit("<= limit", "<= limit + 1"),
         "You read the transitions backwards. log_A[j, k] is the step from j to k.",
-        lambda log_pi, log_A, log_b, limit: _limited(log_pi, log_A.T, log_b, limit),
+        edit("log_A[j, k]", "log_A[k, j]"),
         "You left out the start. The first state has a score of its own.",
-        lambda log_pi, log_A, log_b, limit: _limited(0 * log_pi, log_A, log_b, limit),
+        edit("log_pi[k] + ", ""),
     ],
 )
 
@@ -171,43 +152,6 @@ def _step_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield _model(rng, K, V) | {"x": rng.integers(0, V, T), "labels": labels}
 
 
-def _pinned(B: Array, x: Array, labels: Array) -> Array:
-    return B.T[x] * ((labels[:, None] < 0) | (labels[:, None] == np.arange(len(B))))
-
-
-def _messages(pi: Array, A: Array, b: Array, rescale: bool = True) -> tuple[Array, Array]:
-    alpha, beta = np.empty(b.shape), np.ones(b.shape)
-    for t, evidence in enumerate(b):
-        alpha[t] = (alpha[t - 1] @ A if t else pi) * evidence
-        alpha[t] /= alpha[t].sum() if rescale else 1
-    for t in reversed(range(len(b) - 1)):
-        beta[t] = A @ (b[t + 1] * beta[t + 1])
-        beta[t] /= beta[t].sum() if rescale else 1
-    return alpha, beta
-
-
-def _pair_totals(pi: Array, A: Array, b: Array, rescale: bool = True) -> Array:
-    alpha, beta = _messages(pi, A, b, rescale)
-    xi = alpha[:-1, :, None] * A * (b * beta)[1:, None, :]
-    return (xi / xi.sum(axis=(1, 2), keepdims=True)).sum(axis=0)
-
-
-def _smoothed(pi: Array, A: Array, b: Array) -> Array:
-    joint = np.multiply(*_messages(pi, A, b))
-    return joint / joint.sum(axis=1, keepdims=True)
-
-
-def _expected_steps_0(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
-    r = _smoothed(pi, A, _pinned(B, x, labels))
-    return r[:-1].T @ r[1:]
-
-
-def _expected_steps_1(pi: Array, A: Array, B: Array, x: Array, labels: Array) -> Array:
-    alpha, beta = _messages(pi, A, _pinned(B, x, labels))
-    xi = alpha[:-1, :, None] * A * beta[1:, None, :]
-    return (xi / xi.sum(axis=(1, 2), keepdims=True)).sum(axis=0)
-
-
 expected_steps = task(
     cases=_step_cases,
     hints=[
@@ -218,15 +162,15 @@ expected_steps = task(
     giveaways=_SUMS,
     mistakes=[
         "You ignored the labels. A path that contradicts one should get no weight.",
-        lambda pi, A, B, x, labels: _pair_totals(pi, A, B.T[x]),
+        edit("labels[t] >= 0", "False"),
         "You treated the label 0 as unknown. Only −1 is.",
-        lambda pi, A, B, x, labels: _pair_totals(pi, A, _pinned(B, x, np.where(labels > 0, labels, -1))),
+        edit("labels[t] >= 0", "labels[t] > 0"),
         "You multiplied two marginals. Neighbouring states are dependent, even given x.",
-        _expected_steps_0,
+        edit("xi / xi.sum()", "np.outer(xi.sum(axis=1), xi.sum(axis=0)) / xi.sum() ** 2"),
         "Your ξ lacks b_t(k). α stops before time t, and β starts after it.",
-        _expected_steps_1,
+        edit("alpha[t - 1], b[t] * beta", "alpha[t - 1], beta"),
         _UNDERFLOW,
-        lambda pi, A, B, x, labels: _pair_totals(pi, A, _pinned(B, x, labels), rescale=False),
+        edit("alpha[t] /= alpha[t].sum()", "") + edit("beta /= beta.sum()", ""),
     ],
 )
 
@@ -242,12 +186,12 @@ def _visit_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield model | {"x": rng.integers(0, 5, 900), "state": 2}
 
 
-def _log_total(pi: Array, A: Array, B: Array, x: Array) -> float:
-    return _log_p(pi, A, B, np.minimum(np.arange(len(x)), 1), x)
-
-
-def _without(B: Array, state: int) -> Array:
-    return B * (np.arange(len(B)) != state)[:, None]
+def _marginals(pi: Array, A: Array, B: Array, x: Array) -> Array:
+    b = B.T[x]
+    alpha = accumulate(b[1:], lambda last, b_t: last / last.sum() @ A * b_t, initial=pi * b[0])
+    beta = accumulate(b[:0:-1], lambda last, b_t: A @ (b_t * last / last.sum()), initial=np.ones(len(A)))
+    joint = np.array(list(alpha)) * list(beta)[::-1]
+    return joint / joint.sum(axis=1, keepdims=True)
 
 
 ever_visited = task(
@@ -260,15 +204,13 @@ ever_visited = task(
     giveaways=_SUMS,
     mistakes=[
         "You added up the marginals. That is the expected number of times in the state.",
-        lambda pi, A, B, x, state: _smoothed(pi, A, B.T[x])[:, state].sum(),
+        lambda pi, A, B, x, state: _marginals(pi, A, B, x)[:, state].sum(),
         "You multiplied marginals as if the times were independent. The chain ties them.",
-        lambda pi, A, B, x, state: 1 - np.prod(1 - _smoothed(pi, A, B.T[x])[:, state]),
+        lambda pi, A, B, x, state: 1 - np.prod(1 - _marginals(pi, A, B, x)[:, state]),
         "That is the probability that the state is never visited.",
-        lambda pi, A, B, x, state: np.exp(_log_total(pi, A, _without(B, state), x) - _log_total(pi, A, B, x)),
+        edit("1 - np.exp", "np.exp"),
         _UNDERFLOW,
-        lambda pi, A, B, x, state: (
-            1 - np.exp(_log_total(pi, A, _without(B, state), x)) / np.exp(_log_total(pi, A, B, x))
-        ),
+        edit("np.exp(logs[0] - logs[1])", "np.exp(logs[0]) / np.exp(logs[1])"),
     ],
 )
 
@@ -294,20 +236,6 @@ def _as_good_in_triples(got: Any, expected: Any, log_first: Array, log_A: Array,
     return _is_path(got, log_b) and bool(score(np.array(got, int)) >= score(np.array(expected)) - 1e-9)
 
 
-def _over_pairs(log_first: Array, log_A: Array, log_b: Array, one_survivor: bool = False) -> list[int]:
-    delta, back = log_first + log_b[0][:, None] + log_b[1], []
-    for evidence in log_b[2:]:
-        if one_survivor:
-            delta = np.where(delta == delta.max(axis=0), delta, -np.inf)
-        scores = delta[:, :, None] + log_A
-        back.append(scores.argmax(axis=0))
-        delta = scores.max(axis=0) + evidence
-    path = list(divmod(int(delta.argmax()), len(delta)))
-    for came_from in reversed(back):
-        path.insert(0, int(came_from[path[0], path[1]]))
-    return path
-
-
 second_order_path = task(
     cases=_triple_cases,
     hints=[
@@ -319,16 +247,14 @@ second_order_path = task(
     accept=_as_good_in_triples,
     mistakes=[
         "You kept one path for each last state. A worse path with another state before that may still win.",
-        lambda log_first, log_A, log_b: _over_pairs(log_first, log_A, log_b, one_survivor=True),
+        edit("delta[:, :, None]", "np.where(delta == delta.max(axis=0), delta, -np.inf)[:, :, None]"),
         "You left out the evidence of the first position. The start covers two positions.",
-        lambda log_first, log_A, log_b: _over_pairs(log_first, log_A, np.vstack([0 * log_b[0], log_b[1:]])),
+        edit(" + log_b[0][:, None]", ""),
         "You left out the evidence of the second position. The first δ needs both.",
-        lambda log_first, log_A, log_b: _over_pairs(
-            log_first, log_A, np.vstack([log_b[0], 0 * log_b[1], log_b[2:]])
-        ),
+        edit(" + log_b[1]", ""),
         "Your path is back to front. Back-pointers give the last state first.",
-        lambda log_first, log_A, log_b: _over_pairs(log_first, log_A, log_b)[::-1],
+        edit("return path", "return path[::-1]"),
         "You swapped the two earlier states. In log_A[i, j, k], i is the oldest.",
-        lambda log_first, log_A, log_b: _over_pairs(log_first, log_A.swapaxes(0, 1), log_b),
+        edit("+ log_A", "+ log_A.swapaxes(0, 1)"),
     ],
 )

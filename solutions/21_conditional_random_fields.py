@@ -1,42 +1,20 @@
 """Tasks of exercise set 21: scores, sums and slopes, on chains that the lecture did not build."""
 
-from collections.abc import Callable, Iterator
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import accumulate
 
 import numpy as np
 from scipy.special import softmax
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, task
 
 Array = np.ndarray
-Features = list[dict[str, float]]
-Table = dict[str, dict[str, float]]
 
-_log_sum = np.logaddexp.reduce
 _ZERO_POINTS = "You gave the forbidden labels 0 points. That weighs them by e⁰ = 1, and not by 0."
 
 
 def _weights(rng: np.random.Generator, *shape: int) -> Array:
     return rng.uniform(-2, 2, shape).round(1)
-
-
-def _forward(S: Array, U: Array) -> Array:
-    log_alpha = S.astype(float)
-    for t in range(1, len(S)):
-        log_alpha[t] += _log_sum(log_alpha[t - 1][:, None] + U)
-    return log_alpha
-
-
-def _backward(S: Array, U: Array) -> Array:
-    return _forward(S[::-1], U.T)[::-1]  # unlike log β, this includes the position's own points
-
-
-def _log_z(S: Array, U: Array) -> float:
-    return float(_log_sum(_forward(S, U)[-1]))
-
-
-def _only(S: Array, allowed: Array) -> Array:
-    return np.where(allowed, S, -np.inf)
 
 
 def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -60,15 +38,6 @@ def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _word_points(features: Features, labels: list[str], W: Table) -> float:
-    pairs = zip(features, labels, strict=True)
-    return float(sum(value * W.get(f, {}).get(k, 0) for x, k in pairs for f, value in x.items()))
-
-
-def _step_points(labels: list[str], U: Table) -> float:
-    return sum(U.get(j, {}).get(k, 0) for j, k in pairwise(labels))
-
-
 sparse_score = task(
     cases=_score_cases,
     hints=[
@@ -78,15 +47,11 @@ sparse_score = task(
     ],
     mistakes=[
         "You left out both ends. A path of T labels takes T + 1 steps here.",
-        lambda features, labels, W, U: _word_points(features, labels, W) + _step_points(labels, U),
+        edit('["START", *labels, "STOP"]', "labels"),
         "You left out the last step, from the final label to STOP.",
-        lambda features, labels, W, U: (
-            _word_points(features, labels, W) + _step_points(["START", *labels], U)
-        ),
+        edit(', "STOP"', ""),
         "You treated every feature as 1. Its value multiplies its weight.",
-        lambda features, labels, W, U: sparse_score.solution(
-            [dict.fromkeys(x, 1.0) for x in features], labels, W, U
-        ),
+        edit("value * ", ""),
     ],
 )
 
@@ -98,18 +63,6 @@ def _segment_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"G": _weights(rng, 12, 3, 2) + 900, "U": _weights(rng, 2, 2)}
 
 
-def _over_segments(
-    G: Array, U: Array, combine: Callable[..., Array] = _log_sum, by_end: bool = False
-) -> float:
-    T, L, K = G.shape
-    entering = [np.zeros(K)]  # entering[t][k] covers the first t words, and the step into label k
-    for end in range(1, T + 1):
-        lengths = range(1, min(L, end) + 1)
-        ended = combine([entering[end - n] + G[end - (1 if by_end else n), n - 1] for n in lengths])
-        entering.append(combine(ended[:, None] + U))
-    return float(combine(ended))
-
-
 segment_log_z = task(
     cases=_segment_cases,
     hints=[
@@ -119,15 +72,17 @@ segment_log_z = task(
     ],
     mistakes=[
         "That is the ordinary chain, in which every segment is one word long.",
-        lambda G, U: _log_z(G[:, 0], U),
+        edit("min(L, end)", "1"),
         "That is the score of the best segmentation. Z adds up all of them.",
-        lambda G, U: _over_segments(G, U, np.maximum.reduce),
+        edit("np.logaddexp.reduce(ways", "np.max(ways")
+        + edit("np.logaddexp.reduce(ended[", "np.max(ended[")
+        + edit("np.logaddexp.reduce(ended)", "np.max(ended)"),
         "You looked each segment up by its last word. G is indexed by its first.",
-        lambda G, U: _over_segments(G, U, by_end=True),
+        edit("G[end - n,", "G[end - 1,"),
         "You read U backwards. Its row is the earlier segment's label.",
-        lambda G, U: _over_segments(G, U.T),
+        edit("+ U", "+ U.T"),
         "Your first segment earns a term from U, but there is no label before it.",
-        lambda G, U: _over_segments(np.concatenate([G[:1] + _log_sum(U), G[1:]]), U),
+        edit("np.zeros(K)", "np.logaddexp.reduce(U, axis=0)"),
     ],
 )
 
@@ -139,14 +94,14 @@ def _name_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"S": _weights(rng, 10, 3) + 200, "U": _weights(rng, 3, 3), "start": 4, "end": 6}
 
 
-def _name_mask(T: int, start: int, end: int, after: tuple[int, int, int] = (1, 0, 1)) -> Array:
-    allowed = np.ones((T, 3), bool)
-    allowed[start], allowed[start + 1 : end], allowed[end : end + 1] = (1, 0, 0), (0, 1, 0), after
-    return allowed
+def _marginals(S: Array, U: Array) -> Array:
+    first, steps = stepwise_tables.solution(S, U)
+    return np.array(list(accumulate(steps, np.matmul, initial=first)))
 
 
-def _log_share(S: Array, U: Array, allowed: Array) -> float:
-    return _log_z(_only(S, allowed), U) - _log_z(S, U)
+def _multiplies_marginals(S: Array, U: Array, start: int, end: int) -> float:
+    begins, inside, _ = _marginals(S, U).T
+    return begins[start] * np.prod(inside[start + 1 : end]) * np.prod(1 - inside[end : end + 1])
 
 
 name_probability = task(
@@ -160,15 +115,15 @@ name_probability = task(
     ],
     mistakes=[
         "You also counted longer names that begin in this way. What must the next word not be?",
-        lambda S, U, start, end: np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(1, 1, 1)))),
+        edit("ruled[end : end + 1, 1] = -np.inf", ""),
         "You required an O after the name. Another name may begin there at once.",
-        lambda S, U, start, end: np.exp(_log_share(S, U, _name_mask(len(S), start, end, after=(0, 0, 1)))),
+        edit("end + 1, 1]", "end + 1, [0, 1]]"),
         "You multiplied the marginals of the positions, but neighbouring labels are dependent.",
-        lambda S, U, start, end: (_expected(S, U)[0] * _name_mask(len(S), start, end)).sum(axis=1).prod(),
+        _multiplies_marginals,
         "That is the logarithm of the probability. Return the probability itself.",
-        lambda S, U, start, end: _log_share(S, U, _name_mask(len(S), start, end)),
+        edit("np.exp(logs[0] - logs[1])", "logs[0] - logs[1]"),
         _ZERO_POINTS,
-        lambda S, U, start, end: np.exp(_log_z(S * _name_mask(len(S), start, end), U) - _log_z(S, U)),
+        edit("(ruled, S)", "(np.where(np.isinf(ruled), 0, S), S)"),
     ],
 )
 
@@ -187,11 +142,6 @@ def _difference_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield case | {"h": h}
 
 
-def _rises(value: Callable[[Array], float], U: Array, up: float, down: float) -> Array:
-    nudges = np.eye(U.size).reshape(-1, *U.shape)
-    return np.reshape([value(U + up * nudge) - value(U - down * nudge) for nudge in nudges], U.shape)
-
-
 measured_slopes = task(
     cases=_difference_cases,
     atol=1e-7,
@@ -202,50 +152,33 @@ measured_slopes = task(
     ],
     mistakes=[
         "You nudged upwards only. A central difference looks both ways, and is far more exact.",
-        lambda S, U, allowed, h: _rises(lambda V: _log_share(S, V, allowed), U, h, 0) / h,
+        edit("value(U - nudge)", "value(U)") + edit("(2 * h)", "h"),
         "Your slopes are twice too steep. How far apart are the two points?",
-        lambda S, U, allowed, h: 2 * measured_slopes.solution(S, U, allowed, h),
+        edit("(2 * h)", "h"),
         "You held Z(x) still, or left it out. It moves with U too.",
-        lambda S, U, allowed, h: _rises(lambda V: _log_z(_only(S, allowed), V), U, h, h) / (2 * h),
+        edit(" - log_total(S, V)", ""),
         _ZERO_POINTS,
-        lambda S, U, allowed, h: _rises(lambda V: _log_z(S * allowed, V) - _log_z(S, V), U, h, h) / (2 * h),
+        edit("-np.inf", "0"),
     ],
 )
 
 
-def _posteriors(S: Array, U: Array) -> tuple[Array, Array]:
-    """The marginals r and ξ."""
-    log_alpha, onwards, log_z = _forward(S, U), _backward(S, U), _log_z(S, U)
-    xi = np.exp(log_alpha[:-1, :, None] + U + onwards[1:, None, :] - log_z)
-    return np.vstack([xi.sum(axis=2), np.exp(log_alpha[-1] - log_z)]), xi
+def _pair_marginals(S: Array, U: Array) -> Array:
+    _, steps = stepwise_tables.solution(S, U)
+    return _marginals(S, U)[:-1, :, None] * steps.reshape(-1, *U.shape)
 
 
-def _expected(S: Array, U: Array) -> tuple[Array, Array]:
-    """The marginals and the expected steps."""
-    r, xi = _posteriors(S, U)
-    return r, xi.sum(axis=0)
-
-
-def _minus_expected(r: Array, steps: Array, S: Array, U: Array) -> tuple[Array, Array]:
-    free_r, free_steps = _expected(S, U)
-    return r - free_r, steps - free_steps
-
-
-def _partial_gradient_0(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
-    d_S, d_U = partial_gradient.solution(S, U, allowed)
-    return -d_S, -d_U
-
-
-def _partial_gradient_1(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
+def _shares_equally(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
     r = allowed / allowed.sum(axis=1, keepdims=True)
-    return _minus_expected(r, r[:-1].T @ r[1:], S, U)
+    return r - _marginals(S, U), r[:-1].T @ r[1:] - _pair_marginals(S, U).sum(axis=0)
 
 
-def _partial_gradient_2(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
-    r, xi = _posteriors(S, U)
-    r, xi = r * allowed, xi * allowed[:-1, :, None] * allowed[1:, None, :]
-    steps = (xi / xi.sum(axis=(1, 2), keepdims=True)).sum(axis=0)
-    return _minus_expected(r / r.sum(axis=1, keepdims=True), steps, S, U)
+def _rules_out_afterwards(S: Array, U: Array, allowed: Array) -> tuple[Array, Array]:
+    r, xi = _marginals(S, U), _pair_marginals(S, U)
+    known_r, known_xi = r * allowed, xi * allowed[:-1, :, None] * allowed[1:, None, :]
+    known_r /= known_r.sum(axis=1, keepdims=True)
+    known_xi /= known_xi.sum(axis=(1, 2), keepdims=True)
+    return known_r - r, (known_xi - xi).sum(axis=0)
 
 
 partial_gradient = task(
@@ -259,15 +192,17 @@ partial_gradient = task(
     ],
     mistakes=[
         "The signs are reversed. This is the slope of ℓ, which we climb.",
-        _partial_gradient_0,
-        "You shared each position equally among its allowed labels. The model and the neighbours have opinions.",
-        _partial_gradient_1,
+        edit("known, free =", "free, known ="),
+        "You shared each position equally among its allowed labels. "
+        "The model and the neighbours have opinions.",
+        _shares_equally,
         _ZERO_POINTS,
-        lambda S, U, allowed: _minus_expected(*_expected(S * allowed, U), S, U),
-        "You ruled labels out after forward-backward. Do it before, so that a known label informs the others.",
-        _partial_gradient_2,
+        edit("-np.inf", "0"),
+        "You ruled labels out after forward-backward. "
+        "Do it before, so that a known label informs the others.",
+        _rules_out_afterwards,
         "That is the first term alone. log Z(x) has a slope too.",
-        lambda S, U, allowed: _expected(_only(S, allowed), U),
+        edit("expected(S)", "(0, 0)"),
     ],
 )
 
@@ -276,15 +211,6 @@ def _local_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"S": np.log([[1.0, 1.0], [1.0, 3.0]]), "U": np.log([[1.0, 1.0], [1.0, 5.0]])}
     for T, K, offset in [(3, 2, 0), (5, 3, 0), (4, 2, 500)]:
         yield {"S": _weights(rng, T, K) + offset, "U": _weights(rng, K, K)}
-
-
-def _normalised(first: Array, later: Array, U: Array) -> tuple[Array, Array]:
-    return softmax(first), softmax(U + later[:, None, :], axis=2)
-
-
-def _stepwise_tables_0(S: Array, U: Array) -> tuple[Array, Array]:
-    first, steps = stepwise_tables.solution(S, U)
-    return first, _expected(S, U)[0][:-1, :, None] * steps
 
 
 stepwise_tables = task(
@@ -296,12 +222,12 @@ stepwise_tables = task(
     ],
     mistakes=[
         "Those are a MEMM's tables, with its label bias. Each step must know what lies ahead.",
-        lambda S, U: _normalised(S[0], S[1:], U),
+        edit("row + log_beta", "row"),
         "The steps are right, but the first label must look ahead as well.",
-        lambda S, U: _normalised(S[0], _backward(S, U)[1:], U),
+        edit("np.exp(onwards - np.logaddexp.reduce(onwards))", "np.exp(S[0] - np.logaddexp.reduce(S[0]))"),
         "The first label is right, but your steps are a MEMM's. They must look ahead too.",
-        lambda S, U: _normalised(_backward(S, U)[0], S[1:], U),
+        lambda S, U: (_marginals(S, U)[0], softmax(U + S[1:, None, :], axis=2)),
         "Your tables are the joint probabilities ξ. Each row should sum to 1 by itself.",
-        _stepwise_tables_0,
+        lambda S, U: (_marginals(S, U)[0], _pair_marginals(S, U)),
     ],
 )

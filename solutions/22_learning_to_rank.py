@@ -1,13 +1,13 @@
 """Tasks of exercise set 22: measuring an order, and models that attend to order alone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import expit, ndtr
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, task, then
 
-Arrays = tuple[np.ndarray, ...]
+notebook = notebook_beside(__file__)
+
 _TIES = "The order of the rows settled your ties. Tied results should share the discounts of their ranks."
 
 
@@ -21,24 +21,12 @@ def _groups(queries: np.ndarray) -> list[np.ndarray]:
     return [np.flatnonzero(queries == query) for query in np.unique(queries)]
 
 
-def _by_query(change: Callable[[np.ndarray], np.ndarray], X: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    changed = np.zeros(X.shape)
-    for rows in _groups(queries):
-        changed[rows] = change(X[rows])
-    return changed
-
-
 def _rescale_cases(rng: np.random.Generator) -> Iterator[Case]:
     X = np.array([[2.0, 5.0], [10.0, 1.0], [4.0, 5.0], [30.0, 0.0], [10.0, 5.0]])
     yield {"X": X, "queries": np.array([7, 3, 7, 3, 7])}
     for sizes, D in [([4, 3], 3), ([5, 1, 3], 4)]:
         X = rng.uniform(-9, 9, (sum(sizes), D)).round(1) * 10.0 ** -np.arange(D)
         yield {"X": X, "queries": _queries(rng, sizes)}
-
-
-def _stretched(X: np.ndarray, axis: int | None = 0) -> np.ndarray:
-    spread = np.ptp(X, axis=axis)
-    return (X - X.min(axis=axis)) / np.where(spread > 0, spread, 1)
 
 
 rescale_by_query = task(
@@ -54,15 +42,13 @@ rescale_by_query = task(
     ],
     mistakes=[
         "You rescaled the whole table at once. Each query needs its own minimum and range.",
-        lambda X, queries: _stretched(X),
+        lambda X, queries: notebook.rescale_by_query(X, np.zeros(len(X))),
         "All of a query's features shared one range. Each column needs its own.",
-        lambda X, queries: _by_query(lambda rows: _stretched(rows, None), X, queries),
+        edit("min(axis=0)", "min()") + edit("max(axis=0)", "max()"),
         "A feature that is constant within a query gave 0 / 0. It should become 0.",
-        lambda X, queries: _by_query(
-            lambda rows: (rows - rows.min(axis=0)) / np.ptp(rows, axis=0), X, queries
-        ),
+        edit("np.where(spread > 0, spread, 1)", "spread"),
         "Your rows came back grouped by query. Leave each row where it was.",
-        lambda X, queries: np.vstack([_stretched(X[rows]) for rows in _groups(queries)]),
+        edit("return rescaled", "return rescaled[np.argsort(queries, kind='stable')]"),
     ],
 )
 
@@ -84,45 +70,6 @@ def _ndcg_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case([0, 0, 0], [0.2, 0.7, 0.7], [1, 5, 5], 2)
 
 
-def _discounts(n: int, cutoff: int) -> np.ndarray:
-    ranks = np.arange(1, n + 1)
-    return (ranks <= cutoff) / np.log2(ranks + 1)
-
-
-def _shared(scores: np.ndarray, discounts: np.ndarray) -> np.ndarray:
-    ranked = np.sort(scores)[::-1]
-    return np.array([discounts[ranked == score].mean() for score in scores])
-
-
-def _mean_ndcg(
-    gains: np.ndarray,
-    scores: np.ndarray,
-    queries: np.ndarray,
-    cutoff: int,
-    *,
-    share: Callable[[np.ndarray, np.ndarray], np.ndarray] = _shared,
-    ideal_cutoff: int | None = None,
-) -> float:
-    values = []
-    for rows in _groups(queries):
-        if ideal := np.sort(gains[rows])[::-1] @ _discounts(len(rows), ideal_cutoff or cutoff):
-            values.append(gains[rows] @ share(scores[rows], _discounts(len(rows), cutoff)) / ideal)
-    return float(np.mean(values)) if values else 0.0
-
-
-def _mean_ndcg_0(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
-    answerable = np.mean([grades[rows].any() for rows in _groups(queries)])
-    return _mean_ndcg(2.0**grades - 1, scores, queries, cutoff) * float(answerable)
-
-
-def _mean_ndcg_1(grades: np.ndarray, scores: np.ndarray, queries: np.ndarray, cutoff: int) -> float:
-    def at_mean_rank(values: np.ndarray, _: np.ndarray) -> np.ndarray:
-        ranks = _shared(values, np.arange(1, len(values) + 1))
-        return (ranks <= cutoff) / np.log2(ranks + 1)
-
-    return _mean_ndcg(2.0**grades - 1, scores, queries, cutoff, share=at_mean_rank)
-
-
 mean_ndcg = task(
     cases=_ndcg_cases,
     hints=[
@@ -139,22 +86,19 @@ mean_ndcg = task(
     ],
     mistakes=[
         "You used the grade itself as the gain. A grade of 2 is worth 3, and a grade of 3 is 7.",
-        lambda grades, scores, queries, cutoff: _mean_ndcg(grades, scores, queries, cutoff),
+        edit("2.0 ** grades[queries == query] - 1", "grades[queries == query]"),
         "You counted a query with nothing relevant as 0. Here it is left out of the mean.",
-        _mean_ndcg_0,
+        edit("np.mean(values)", "sum(values) / len(np.unique(queries))"),
         _TIES,
-        lambda grades, scores, queries, cutoff: _mean_ndcg(
-            2.0**grades - 1, scores - 1e-9 * np.arange(len(scores)), queries, cutoff
-        ),
-        lambda grades, scores, queries, cutoff: _mean_ndcg(
-            2.0**grades - 1, scores + 1e-9 * np.arange(len(scores)), queries, cutoff
-        ),
+        edit("scores[queries == query]", "(scores - 1e-9 * np.arange(len(scores)))[queries == query]"),
+        edit("scores[queries == query]", "(scores + 1e-9 * np.arange(len(scores)))[queries == query]"),
         "You gave a tie the discount of its mean rank. Average the discounts, not the ranks.",
-        _mean_ndcg_1,
-        "Your ideal DCG ran past the cut-off, so that even the best order may score below 1.",
-        lambda grades, scores, queries, cutoff: _mean_ndcg(
-            2.0**grades - 1, scores, queries, cutoff, ideal_cutoff=len(grades)
+        edit(
+            "discounts[above : above + tied].mean()",
+            "((rank := above + (tied + 1) / 2) <= cutoff) / np.log2(rank + 1)",
         ),
+        "Your ideal DCG ran past the cut-off, so that even the best order may score below 1.",
+        edit("@ discounts", "@ (1 / np.log2(np.arange(len(s)) + 2))"),
     ],
 )
 
@@ -169,12 +113,10 @@ def _ridge_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"X": X, "y": y, "queries": queries, "l2": float(rng.choice([0.5, 2, 3]))}
 
 
-def _centred(X: np.ndarray, queries: np.ndarray) -> np.ndarray:
-    return _by_query(lambda rows: rows - rows.mean(axis=0), X, queries)
-
-
-def _ridge(X: np.ndarray, y: np.ndarray, l2: float) -> np.ndarray:
-    return np.linalg.solve(X.T @ X + l2 * np.eye(X.shape[1]), X.T @ y)
+def _penalises_the_intercepts(X: np.ndarray, y: np.ndarray, queries: np.ndarray, l2: float) -> np.ndarray:
+    design = np.hstack([X, queries[:, None] == np.unique(queries)])
+    weights = np.linalg.solve(design.T @ design + l2 * np.eye(design.shape[1]), design.T @ y)
+    return weights[: X.shape[1]]
 
 
 ridge_within_queries = task(
@@ -186,15 +128,13 @@ ridge_within_queries = task(
     ],
     mistakes=[
         "That is ridge with one intercept for all. Each query has its own.",
-        lambda X, y, queries, l2: _ridge(X - X.mean(axis=0), y - y.mean(), l2),
+        lambda X, y, queries, l2: notebook.ridge_within_queries(X, y, np.zeros(len(X)), l2),
         "You took each query's mean from the grades alone. Its best intercept depends on its features too.",
-        lambda X, y, queries, l2: _ridge(X, _centred(y, queries), l2),
+        edit("X[rows] -= X[rows].mean(axis=0)", ""),
         "You penalised the intercepts as well. The penalty is on w alone.",
-        lambda X, y, queries, l2: _ridge(np.hstack([X, queries[:, None] == np.unique(queries)]), y, l2)[
-            : X.shape[1]
-        ],
+        _penalises_the_intercepts,
         "Your penalty is half as strong as it should be. Both terms carry a ½.",
-        lambda X, y, queries, l2: _ridge(_centred(X, queries), _centred(y, queries), l2 / 2),
+        edit("l2 *", "l2 / 2 *"),
     ],
 )
 
@@ -217,40 +157,6 @@ def _judged_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _updated(K: np.ndarray, pages: np.ndarray, surprise: np.ndarray, added: np.ndarray) -> Arrays:
-    """The change in the mean, and the new covariance, if `added` is the covariance of the noise."""
-    M = np.linalg.solve(K[np.ix_(pages, pages)] + added, K[pages]).T
-    return M @ surprise, K - M @ K[pages]
-
-
-def _judged_posterior_0(
-    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
-) -> Arrays:
-    change, covariance = _updated(K, pages, grades - prior_mean[pages], np.diag(noise))
-    return prior_mean + change, covariance
-
-
-def _judged_posterior_1(
-    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
-) -> Arrays:
-    change, covariance = _updated(K, pages, grades, np.diag(noise**2))
-    return prior_mean + change, covariance
-
-
-def _judged_posterior_2(
-    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
-) -> Arrays:
-    change, covariance = _updated(K, pages, grades - grades.mean(), np.diag(noise**2))
-    return grades.mean() + change, covariance
-
-
-def _judged_posterior_3(
-    prior_mean: np.ndarray, K: np.ndarray, pages: np.ndarray, grades: np.ndarray, noise: np.ndarray
-) -> Arrays:
-    M = K[:, pages] @ np.linalg.inv(K[np.ix_(pages, pages)] + noise**2)
-    return prior_mean + M @ (grades - prior_mean[pages]), K - M @ K[pages]
-
-
 judged_posterior = task(
     cases=_judged_cases,
     hints=[
@@ -262,13 +168,14 @@ judged_posterior = task(
     giveaways=["sklearn.gaussian_process.GaussianProcessRegressor"],
     mistakes=[
         "You added standard deviations to a covariance matrix. It holds variances.",
-        _judged_posterior_0,
+        edit("noise**2", "noise"),
         "A grade moves the mean only as far as it surprises. What did the prior expect?",
-        _judged_posterior_1,
+        edit(" - prior_mean[pages]", ""),
         "You centred on the mean grade, as the lecture did. Here each page has its own mean.",
-        _judged_posterior_2,
+        edit("prior_mean +", "grades.mean() +") + edit("prior_mean[pages]", "grades.mean()"),
         "You added noise to whole rows or columns. Independent errors have no covariance.",
-        _judged_posterior_3,
+        edit("np.diag(noise**2)", "noise**2")
+        + edit("np.linalg.solve(among_grades, K[pages]).T", "K[:, pages] @ np.linalg.inv(among_grades)"),
     ],
 )
 
@@ -282,12 +189,6 @@ def _order_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _chances(mean: np.ndarray, covariance: np.ndarray, cross: float = -2, power: float = 0.5) -> np.ndarray:
-    variances = covariance.diagonal()
-    of_difference = variances[:, None] + variances + cross * covariance + np.eye(len(mean))
-    return ndtr((mean[:, None] - mean) / of_difference**power)
-
-
 chance_of_order = task(
     cases=_order_cases,
     hints=[
@@ -296,13 +197,13 @@ chance_of_order = task(
     ],
     mistakes=[
         "You treated the scores as independent. An error that both share cannot swap them.",
-        lambda mean, covariance: _chances(mean, covariance, cross=0),
+        edit(" - 2 * covariance[i, j]", ""),
         "You used the variance of the sum of two scores. You need that of their difference.",
-        lambda mean, covariance: _chances(mean, covariance, cross=2),
+        edit("- 2 *", "+ 2 *"),
         "You divided by a variance. The Gaussian's scale is a standard deviation.",
-        lambda mean, covariance: _chances(mean, covariance, power=1),
+        edit("np.sqrt(variance)", "variance"),
         "That is the chance that page i scores lower than page j.",
-        lambda mean, covariance: _chances(mean, covariance).T,
+        then(np.transpose),
     ],
 )
 
@@ -317,25 +218,6 @@ def _pull_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"grades": np.array([0, 0, 0]), "scores": np.array([0.5, -0.5, 2.0])}
 
 
-def _ranks(scores: np.ndarray) -> np.ndarray:
-    return np.argsort(np.argsort(-scores)) + 1
-
-
-def _swap_costs(grades: np.ndarray, ranks: np.ndarray, normalised: bool = True) -> np.ndarray:
-    gains, discounts = 2.0**grades - 1, 1 / np.log2(ranks + 1)
-    ideal = np.sort(gains)[::-1] @ _discounts(len(gains), len(gains)) if normalised and gains.any() else 1
-    return abs(np.subtract.outer(gains, gains) * np.subtract.outer(discounts, discounts)) / ideal
-
-
-def _pulls(grades: np.ndarray, scores: np.ndarray, costs: np.ndarray | float) -> np.ndarray:
-    """Entry [i, j] is how hard the pair pulls i up and j down."""
-    return costs * (grades[:, None] > grades) * expit(scores - scores[:, None])
-
-
-def _net(pulls: np.ndarray) -> np.ndarray:
-    return pulls.sum(axis=1) - pulls.sum(axis=0)
-
-
 swap_weighted_gradient = task(
     cases=_pull_cases,
     hints=[
@@ -345,14 +227,12 @@ swap_weighted_gradient = task(
     ],
     mistakes=[
         "That is the plain pairwise gradient. Weight each pair by its swap.",
-        lambda grades, scores: _net(_pulls(grades, scores, 1)),
+        edit("delta * ", ""),
         "Your weights are changes in DCG. They should be changes in NDCG.",
-        lambda grades, scores: _net(
-            _pulls(grades, scores, _swap_costs(grades, _ranks(scores), normalised=False))
-        ),
+        edit(" / ideal", ""),
         "You took argsort for the ranks. It gives the row at each rank instead.",
-        lambda grades, scores: _net(_pulls(grades, scores, _swap_costs(grades, np.argsort(-scores) + 1))),
+        edit("np.array([1 + np.sum(scores > score) for score in scores])", "np.argsort(-scores) + 1"),
         "You only pulled the better result up. The margin depends on both scores.",
-        lambda grades, scores: _pulls(grades, scores, _swap_costs(grades, _ranks(scores))).sum(axis=1),
+        edit("gradient[j] -= pull", ""),
     ],
 )

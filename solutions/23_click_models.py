@@ -1,11 +1,13 @@
 """Tasks of exercise set 23: the click DBN with doubts, gaps and skimmers, and a model with another graph."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
+from scipy.stats import beta
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, same, task, then
+
+notebook = notebook_beside(__file__)
 
 Pair = tuple[float, float]
 
@@ -24,30 +26,13 @@ def _count_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"readings": clicks + skips, "clicks": clicks, "satisfied": satisfied, "prior": prior}
 
 
-def _beta_moments(heads: float, tosses: float, prior: Pair) -> Pair:
-    total = tosses + sum(prior)
-    mean = (heads + prior[0]) / total
-    return mean, mean * (1 - mean) / (total + 1)
+def _beta_moments(heads: int, tosses: int, prior: Pair) -> Pair:
+    return beta.stats(heads + prior[0], tosses - heads + prior[1])
 
 
-def _product_moments(first: Pair, second: Pair) -> Pair:
-    (a, var_a), (s, var_s) = first, second
-    return a * s, np.sqrt(var_a * var_s + var_a * s**2 + var_s * a**2)
-
-
-def _relevance_with_doubt_0(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
-    (a, var_a), (s, var_s) = _beta_moments(clicks, readings, prior), _beta_moments(satisfied, clicks, prior)
-    return a * s, np.sqrt(var_a * var_s)
-
-
-def _relevance_with_doubt_1(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
+def _first_order_spread(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
     (a, var_a), (s, var_s) = _beta_moments(clicks, readings, prior), _beta_moments(satisfied, clicks, prior)
     return a * s, np.sqrt(var_a * s**2 + var_s * a**2)
-
-
-def _relevance_with_doubt_2(readings: int, clicks: int, satisfied: int, prior: Pair) -> Pair:
-    mean, deviation = relevance_with_doubt.solution(readings, clicks, satisfied, prior)
-    return mean, deviation**2
 
 
 relevance_with_doubt = task(
@@ -59,15 +44,13 @@ relevance_with_doubt = task(
     ],
     mistakes=[
         "You gave satisfaction a toss for each reading. Who can be satisfied?",
-        lambda readings, clicks, satisfied, prior: _product_moments(
-            _beta_moments(clicks, readings, prior), _beta_moments(satisfied, readings, prior)
-        ),
+        edit("(satisfied, clicks)", "(satisfied, readings)"),
         "You multiplied the two spreads. If s were known exactly, would that leave no doubt about a · s?",
-        _relevance_with_doubt_0,
+        edit("mu**2 + ", "") + edit(" - mean**2", ""),
         "That spread is the first-order approximation. The exact one has one more term.",
-        _relevance_with_doubt_1,
+        _first_order_spread,
         "Your second number is the variance. Return the standard deviation.",
-        _relevance_with_doubt_2,
+        edit("np.sqrt(square - mean**2)", "square - mean**2"),
     ],
 )
 
@@ -78,24 +61,6 @@ def _gap_cases(rng: np.random.Generator) -> Iterator[Case]:
     for clicks in ([0, 1, 0, 0], [-1, 0, 1, -1, 0], [0, -1, 0], [-1, -1], [1, -1, -1, 1], long):
         a, s, gamma = _rates(rng, len(clicks)), _rates(rng, len(clicks)), rng.integers(70, 96) / 100
         yield {"clicks": np.array(clicks), "a": a, "s": s, "gamma": gamma}
-
-
-def _forward(
-    clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float, *, gone_may_click: bool = False
-) -> Pair:
-    """The probability of the record with the user still reading at its end, and with the user gone."""
-    reading, gone = 1.0, 0.0
-    for c, a_i, s_i in zip(clicks, a, s, strict=True):
-        click, skip = reading * a_i * (c != 0), reading * (1 - a_i) * (c != 1)
-        looking = skip + click * (1 - s_i)
-        gone = gone * (c != 1 or gone_may_click) + click * s_i + (1 - gamma) * looking
-        reading = gamma * looking
-    return reading, gone
-
-
-def _patchy_session_0(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float) -> float:
-    kept = clicks >= 0
-    return sum(_forward(clicks[kept], a[kept], s[kept], gamma))
 
 
 patchy_session = task(
@@ -112,15 +77,15 @@ patchy_session = task(
     atol=0,
     mistakes=[
         "You read a lost entry as no click. It may be either, so add up both.",
-        lambda clicks, a, s, gamma: sum(_forward(clicks.clip(0), a, s, gamma)),
+        edit("enumerate(clicks)", "enumerate(clicks == 1)"),
         "You read a lost entry as a click. In Python, −1 counts as true.",
-        lambda clicks, a, s, gamma: sum(_forward(abs(clicks), a, s, gamma)),
+        edit("enumerate(clicks)", "enumerate(clicks != 0)"),
         "You took the lost ranks off the page. The user still met them, and may have stopped at one.",
-        _patchy_session_0,
+        edit("enumerate(clicks)", "[(i, c) for i, c in enumerate(clicks) if c >= 0]"),
         "You counted only users who are still reading at the end. Those who left fit too.",
-        lambda clicks, a, s, gamma: _forward(clicks, a, s, gamma)[0],
+        edit("reading + gone", "reading"),
         "You kept users who had left above a click. Someone who has gone cannot click.",
-        lambda clicks, a, s, gamma: sum(_forward(clicks, a, s, gamma, gone_may_click=True)),
+        edit("if c == 1", "if False"),
     ],
 )
 
@@ -132,25 +97,6 @@ def _skimmer_cases(rng: np.random.Generator) -> Iterator[Case]:
         a, s, attention = (_rates(rng, len(clicks)) for _ in range(3))
         gamma = rng.integers(70, 96) / 100
         yield {"clicks": np.array(clicks), "a": a, "s": s, "gamma": gamma, "attention": attention}
-
-
-def _reached(clicks: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: float) -> np.ndarray:
-    """The DBN's posterior of examination."""
-    m = max(np.flatnonzero(clicks), default=0)
-    beta, reached = np.ones(len(a) + 1), np.ones(len(a))
-    for i in reversed(range(len(a))):
-        beta[i] = (1 - a[i]) * (1 - gamma + gamma * beta[i + 1])
-    s_m = s[m] * clicks[m]
-    alpha = (1 - s_m) * gamma / (s_m + (1 - s_m) * (1 - gamma + gamma * beta[m + 1]))
-    for i in range(m + 1, len(a)):
-        reached[i] = alpha * beta[i]
-        alpha *= (1 - a[i]) * gamma
-    return reached
-
-
-def _noticed(clicks: np.ndarray, a: np.ndarray, attention: np.ndarray) -> np.ndarray:
-    """The posterior of examination at a rank that is known to have been reached."""
-    return np.where(clicks == 1, 1, attention * (1 - a) / (1 - attention * a))
 
 
 skimmer_examined = task(
@@ -169,15 +115,13 @@ skimmer_examined = task(
     ],
     mistakes=[
         "That is the lecture's reader, who overlooks nothing. Use `attention`.",
-        lambda clicks, a, s, gamma, attention: _reached(clicks, a, s, gamma),
+        lambda clicks, a, s, gamma, attention: notebook.skimmer_examined(clicks, a, s, gamma, 1),
         "That is the chance of reaching each rank. A skimmer can pass a title unread.",
-        lambda clicks, a, s, gamma, attention: _reached(clicks, a * attention, s, gamma),
+        edit(" * attention * (1 - a) / (1 - b)", ""),
         "You multiplied by the prior chance of noticing. The lack of a click is evidence about that too.",
-        lambda clicks, a, s, gamma, attention: (
-            _reached(clicks, a * attention, s, gamma) * np.where(clicks == 1, 1, attention)
-        ),
+        edit(" * (1 - a) / (1 - b)", ""),
         "Your chance of reaching a rank is a full reader's. A skimmer passes results in silence more easily.",
-        lambda clicks, a, s, gamma, attention: _reached(clicks, a, s, gamma) * _noticed(clicks, a, attention),
+        edit("attention * a", "a") + edit("/ (1 - b)", "/ (1 - attention * a)"),
     ],
 )
 
@@ -205,17 +149,9 @@ def _filling_cases(rng: np.random.Generator) -> Iterator[Case]:
     }
     for N, T in [(4, 3), (7, 5)]:
         shown, clicks, a = _pages(rng, N, T)
-        examined = np.array([_reached(c, a[u], a[u] / 2, 0.8) for u, c in zip(shown, clicks, strict=True)])
+        pages = zip(clicks, a[shown], strict=True)
+        examined = np.array([notebook.skimmer_examined(c, own, own / 2, 0.8, 1) for c, own in pages])
         yield {"shown": shown, "clicks": clicks, "examined": examined.round(2), "a": a}
-
-
-def _ratio(shown: np.ndarray, heads: np.ndarray, tosses: np.ndarray | int, old: np.ndarray) -> np.ndarray:
-    """Heads over tosses for each result, or its old value where there is no toss."""
-    top, bottom = (
-        np.bincount(shown.ravel(), np.broadcast_to(each, shown.shape).ravel(), len(old))
-        for each in (heads, tosses)
-    )
-    return np.divide(top, bottom, out=old.astype(float), where=bottom > 0)
 
 
 filled_in_m_step = task(
@@ -227,15 +163,14 @@ filled_in_m_step = task(
     ],
     mistakes=[
         "That is the lecture's M step, which sums A out. Here every showing has an A.",
-        lambda shown, clicks, examined, a: _ratio(shown, clicks, examined, a),
+        edit("attracted[shown == u].mean()", "clicks[shown == u].sum() / examined[shown == u].sum()"),
         "That is the click rate. An unread result might have been attractive.",
-        lambda shown, clicks, examined, a: _ratio(shown, clicks, 1, a),
-        "You gave every unclicked result its prior chance of attracting. What if it was read and passed over?",
-        lambda shown, clicks, examined, a: _ratio(shown, np.where(clicks == 1, 1, a[shown]), 1, a),
+        edit("a[shown] * (1 - examined)", "0"),
+        "You gave every unclicked result its prior chance of attracting. "
+        "What if it was read and passed over?",
+        edit(" * (1 - examined)", ""),
         "You divided 0 by 0 for a result that was never shown. It keeps its old value.",
-        lambda shown, clicks, examined, a: _ratio(
-            shown, clicks + a[shown] * (1 - examined), 1, np.full(len(a), np.nan)
-        ),
+        edit("np.unique(shown)", "range(len(a))"),
     ],
 )
 
@@ -259,25 +194,11 @@ def _position_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"shown": shown, "clicks": clicks, "a": a, "attention": np.sort(_rates(rng, T))[::-1]}
 
 
-def _position_em_round_0(
+def _updates_in_turn(
     shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    attracted, examined = a[shown] * (1 - attention), attention * (1 - a[shown])
-    return _ratio(shown, np.maximum(clicks, attracted), 1, a), np.maximum(clicks, examined).mean(axis=0)
-
-
-def _position_em_round_1(
-    shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    new = position_em_round.solution(shown, clicks, a, attention)[0]
-    return new, _noticed(clicks, new[shown], attention).mean(axis=0)
-
-
-def _position_em_round_2(
-    shown: np.ndarray, clicks: np.ndarray, a: np.ndarray, attention: np.ndarray
-) -> tuple[np.ndarray, ...]:
-    examined = _noticed(clicks, a[shown], attention)
-    return _ratio(shown, clicks, examined, a), examined.mean(axis=0)
+) -> tuple[np.ndarray, np.ndarray]:
+    new_a, _ = notebook.position_em_round(shown, clicks, a, attention)
+    return new_a, notebook.position_em_round(shown, clicks, new_a, attention)[1]
 
 
 position_em_round = task(
@@ -291,26 +212,29 @@ position_em_round = task(
     ],
     mistakes=[
         "You used the priors where there was no click. No click is evidence against both.",
-        lambda shown, clicks, a, attention: (
-            _ratio(shown, np.maximum(clicks, a[shown]), 1, a),
-            np.maximum(clicks, attention).mean(axis=0),
-        ),
+        edit(" * (1 - attention) / silence", "") + edit(" * (1 - here) / silence", ""),
         "Those are joint probabilities with no click. A posterior needs dividing by p(C = 0).",
-        _position_em_round_0,
+        edit("1 - here * attention", "1"),
         "You updated the attention with the new a. One E step serves both updates.",
-        _position_em_round_1,
+        _updates_in_turn,
         "You summed A out, as the lecture does. That is a valid EM, but this one fills A in.",
-        _position_em_round_2,
+        edit("attracted[shown == u].mean()", "clicks[shown == u].sum() / examined[shown == u].sum()"),
     ],
 )
+
+
+def _tilted_order(a: np.ndarray, s: np.ndarray, gamma: np.ndarray, tilt: float) -> np.ndarray:
+    """The best order, with ties won by the earlier result, or by the later if the tiny `tilt` is negative."""
+    return notebook.best_order(a * (1 - tilt * np.arange(len(a))), s, gamma)
 
 
 def _untied_results(rng: np.random.Generator, size: int) -> Case:
     """A mistake is recognised by its exact order, which a tie would leave to the learner's way of sorting."""
     while True:
         a, s, gamma = (_rates(rng, size) for _ in range(3))
-        keys = np.sort([a * s, a * s * gamma, a * s / (1 - gamma), _priority(a, s, gamma)])
-        if np.diff(keys).min() > 1e-9:
+        keys = np.sort([a * s, a * s * gamma, a * s / (1 - gamma)])
+        one_best = same(_tilted_order(a, s, gamma, 1e-11), _tilted_order(a, s, gamma, -1e-11))
+        if one_best and np.diff(keys).min() > 1e-9:
             return {"a": a, "s": s, "gamma": gamma}
 
 
@@ -320,14 +244,6 @@ def _order_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield _untied_results(rng, size)
 
 
-def _priority(a: np.ndarray, s: np.ndarray, gamma: np.ndarray) -> np.ndarray:
-    return a * s / (1 - gamma * (1 - a * s))
-
-
-def _descending(keys: np.ndarray) -> np.ndarray:
-    return np.argsort(-keys, kind="stable")
-
-
 def _is_best_order(
     got: object, expected: np.ndarray, a: np.ndarray, s: np.ndarray, gamma: np.ndarray
 ) -> bool:
@@ -335,7 +251,8 @@ def _is_best_order(
     order = np.asarray(got)
     if order.shape != a.shape or set(order) != set(expected):
         return False
-    return all(upper >= lower - 1e-12 for upper, lower in pairwise(_priority(a, s, gamma)[order.astype(int)]))
+    order = order.astype(int)
+    return same(np.arange(len(a)), _tilted_order(a[order], s[order], gamma[order], 1e-11))
 
 
 best_order = task(
@@ -349,14 +266,14 @@ best_order = task(
     ],
     mistakes=[
         "You sorted by relevance, which is best when γ is shared. Here a result can cost readers.",
-        lambda a, s, gamma: _descending(a * s),
+        edit(" / (1 - gamma * (1 - r))", ""),
         "Relevance times γ is a guess. Compare two neighbours in both orders to find the rule.",
-        lambda a, s, gamma: _descending(a * s * gamma),
+        edit("/ (1 - gamma * (1 - r))", "* gamma"),
         "You let every reader go on with chance γ. One who is satisfied does not.",
-        lambda a, s, gamma: _descending(a * s / (1 - gamma)),
+        edit("gamma * (1 - r)", "gamma"),
         "That is the worst order. `np.argsort` puts the smallest first.",
-        lambda a, s, gamma: _descending(-_priority(a, s, gamma)),
+        edit("-r /", "r /"),
         "You gave each result's rank. Give the result that stands at each rank.",
-        lambda a, s, gamma: np.argsort(_descending(_priority(a, s, gamma))),
+        then(np.argsort),
     ],
 )

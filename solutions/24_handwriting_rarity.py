@@ -1,15 +1,17 @@
 """Tasks of exercise set 24: chances of a match that the lecture did not compute, and a report on a case."""
 
 import math
-from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pgmcourse import networks
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, task, then
+
+notebook = notebook_beside(__file__)
 
 Chain = list[np.ndarray]
 
@@ -31,11 +33,6 @@ def _archive_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"table": table, "tolerance": tolerance}
 
 
-def _differences(table: np.ndarray) -> np.ndarray:
-    """For each pair of different rows, the features that are legible in both and differ."""
-    return np.array([np.sum((a != b) & (a >= 0) & (b >= 0)) for a, b in combinations(table, 2)])
-
-
 matching_share = task(
     cases=_archive_cases,
     hints=[
@@ -44,15 +41,13 @@ matching_share = task(
     ],
     mistakes=[
         "You paired each row with itself too. Everybody matches their own handwriting.",
-        lambda table, tolerance: (
-            (2 * np.sum(_differences(table) <= tolerance) + len(table)) / len(table) ** 2
-        ),
+        edit("combinations(table, 2)", "[(a, b) for a in table for b in table]"),
         "You compared −1 as if it were a state. An illegible feature is never a difference.",
-        lambda table, tolerance: float(np.mean(_differences(table + 1) <= tolerance)),
+        edit(" & (a >= 0) & (b >= 0)", ""),
         "That is the share with exactly `tolerance` differences. Fewer are a match too.",
-        lambda table, tolerance: np.mean(_differences(table) == tolerance),
+        edit("<= tolerance", "== tolerance"),
         "That is half of the share. Do you count pairs in the same way above and below?",
-        lambda table, tolerance: np.mean(_differences(table) <= tolerance) / 2,
+        then(lambda share: share / 2),
     ],
 )
 
@@ -66,18 +61,10 @@ def _school_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"first": _chain(rng, sizes), "second": _chain(rng, sizes)}
 
 
-def _agreement(first: Chain, second: Chain) -> float:
-    message = first[0] * second[0]
-    for p, q in zip(first[1:], second[1:], strict=True):
-        message = message @ (p * q)
-    return float(message.sum())
-
-
-def _marginals(chain: Chain) -> Chain:
-    found = [chain[0]]
-    for table in chain[1:]:
-        found.append(found[-1] @ table)
-    return found
+def _agreements(first: Chain, second: Chain) -> list[float]:
+    """For each feature by itself, the chance that the two writers agree."""
+    marginals = zip(accumulate(first, np.matmul), accumulate(second, np.matmul), strict=True)
+    return [p @ q for p, q in marginals]
 
 
 two_schools = task(
@@ -91,13 +78,11 @@ two_schools = task(
     atol=0,
     mistakes=[
         "That is the PRC of the first school alone. The second writer has other tables.",
-        lambda first, second: _agreement(first, first),
+        lambda first, second: notebook.two_schools(first, first),
         "You multiplied the chances that each feature agrees. Those events are not independent.",
-        lambda first, second: math.prod(
-            float(p @ q) for p, q in zip(_marginals(first), _marginals(second), strict=True)
-        ),
+        lambda first, second: math.prod(_agreements(first, second)),
         "That is the chance that the last feature agrees. All of the others must agree too.",
-        lambda first, second: float(_marginals(first)[-1] @ _marginals(second)[-1]),
+        lambda first, second: _agreements(first, second)[-1],
     ],
 )
 
@@ -110,18 +95,6 @@ def _tiny_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"log_rho": -2.0, "n": 1}
 
 
-def _log(value: float) -> float:
-    return math.log(value) if value else -math.inf
-
-
-def _log_at_least_once(log_p: float, tries: float) -> float:
-    if tries == 0 or math.exp(log_p) == 1:
-        return _log(min(tries, 1))
-    if log_p < -700:
-        return log_p + math.log(tries)
-    return math.log(-math.expm1(tries * math.log1p(-math.exp(log_p))))
-
-
 log_nprc = task(
     cases=_tiny_cases,
     hints=[
@@ -132,13 +105,13 @@ log_nprc = task(
     giveaways=["pgmcourse.forensics.nprc", "pgmcourse.forensics.conditional_nprc"],
     mistakes=[
         "That is the chance of a match with one given sample. How many pairs do n writers make?",
-        lambda log_rho, n: _log_at_least_once(log_rho, n),
+        edit("n * (n - 1) / 2", "n"),
         "That is the expected number of matching pairs. It is near the chance only if it is tiny.",
-        lambda log_rho, n: log_rho + _log(n * (n - 1) / 2),
+        lambda log_rho, n: log_rho + np.log(n * (n - 1) / 2),
         "You formed 1 − ρ, which rounds to 1 when ρ is tiny. Never add a small number to 1.",
-        lambda log_rho, n: _log(1 - (1 - math.exp(log_rho)) ** (n * (n - 1) / 2)),
+        lambda log_rho, n: np.log(1 - (1 - math.exp(log_rho)) ** (n * (n - 1) / 2)),
         "ρ itself underflowed to 0. So far out, you need a form that uses only its logarithm.",
-        lambda log_rho, n: _log_at_least_once(_log(math.exp(log_rho)), n * (n - 1) / 2),
+        lambda log_rho, n: notebook.log_nprc(np.log(math.exp(log_rho)), n),
     ],
 )
 
@@ -149,13 +122,6 @@ def _room_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"p": _rows(rng, K), "n": n}
     yield {"p": rng.dirichlet(np.full(300, 0.5)), "n": 15}
     yield {"p": rng.dirichlet(np.full(1000, 2.0)), "n": 40}
-
-
-def _all_differ(p: np.ndarray, n: int) -> float:
-    chance, sizes = np.append(1.0, np.zeros(n)), np.arange(1, n + 1)
-    for share in p:
-        chance[1:] += sizes * share * chance[:-1]
-    return float(chance[n])
 
 
 exact_nprc = task(
@@ -170,11 +136,11 @@ exact_nprc = task(
         "That is the lecture's approximation, which treats the pairs as independent.",
         lambda p, n: 1 - (1 - p @ p) ** (n * (n - 1) / 2),
         "You counted each set of styles once. In how many ways can n writers share it out?",
-        lambda p, n: 1 - _all_differ(p, n) / math.factorial(n),
+        edit("math.factorial(n) * ", ""),
         "That is the birthday formula for equally likely styles. These are not equally likely.",
         lambda p, n: 1 - np.prod(1 - np.arange(n) / len(p)),
         "That is the chance that all the writers differ. The task asks for the opposite.",
-        lambda p, n: _all_differ(p, n),
+        edit("return 1 - ", "return "),
     ],
 )
 
@@ -199,21 +165,6 @@ def _rare_cases(rng: np.random.Generator) -> Iterator[Case]:
 def _probability(chain: Chain, style: Any) -> float:
     steps = [table[step] for table, step in zip(chain[1:], pairwise(style), strict=True)]
     return chain[0][style[0]] * math.prod(steps)
-
-
-def _search(
-    chain: Chain, count: int, kept: int, *, by_state: bool = True, zeros: bool = False
-) -> list[list[int]]:
-    """Extend styles one feature at a time, with the `kept` rarest for each last state, or in all."""
-    styles: list[tuple[float, list[int]]] = [(1.0, [])]
-    for table in chain:
-        groups: dict[int, list[tuple[float, list[int]]]] = {}
-        for p, style in styles:
-            for k, entry in enumerate(table[style[-1]] if style else table):
-                if entry > 0 or zeros:
-                    groups.setdefault(k if by_state else 0, []).append((p * entry, [*style, k]))
-        styles = [each for group in groups.values() for each in sorted(group)[:kept]]
-    return [style for _, style in sorted(styles)[:count]]
 
 
 def _as_rare(got: Any, expected: list[list[int]], chain: Chain, count: int) -> bool:
@@ -244,13 +195,13 @@ rarest_possible = task(
     accept=_as_rare,
     mistakes=[
         "You listed a style of probability 0. It is not rare, but impossible.",
-        lambda chain, count: _search(chain, count, count, zeros=True),
+        edit(" if p > 0", "") + edit(" if option[0] > 0", ""),
         "You kept one beginning for each state. Two of the rarest may end in the same one.",
-        lambda chain, count: _search(chain, count, 1),
+        edit("> 0)[:count]", "> 0)[:1]"),
         "You kept only the rarest beginnings overall. A common beginning may lead on to a very rare entry.",
-        lambda chain, count: _search(chain, count, count, by_state=False),
+        edit("for p, x in kept", "for p, x in sorted(kept)[:count]"),
         "These are the right styles in the opposite order. Put the rarest first.",
-        lambda chain, count: _search(chain, count, count)[::-1],
+        then(lambda styles: styles[::-1]),
     ],
 )
 
@@ -286,53 +237,6 @@ def _court_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield case | {"suspects": rng.permutation(suspects), "others": int(rng.integers(20, 900))}
 
 
-def _legible(row: np.ndarray) -> dict[int, int]:
-    return {i: int(state) for i, state in enumerate(row) if state >= 0}
-
-
-def _ratio(net: networks.BayesianNetwork, note: np.ndarray, suspect: np.ndarray) -> float:
-    known = _legible(suspect)
-    return 1 / net.probability(known) if known.items() <= _legible(note).items() else 0.0
-
-
-def _report(
-    table: np.ndarray,
-    sizes: list[int],
-    note: np.ndarray,
-    suspects: np.ndarray,
-    others: int,
-    ratio: Callable[[networks.BayesianNetwork, np.ndarray, np.ndarray], float] = _ratio,
-    rivals: bool = True,
-) -> dict[str, Any]:
-    rows = pd.DataFrame(table)
-    tree = networks.chow_liu(rows)
-    net = networks.fit_parameters(tree, rows, 1, states={i: range(K) for i, K in enumerate(sizes)})
-    ratios = np.array([ratio(net, note, suspect) for suspect in suspects])
-    return {
-        "edges": {(int(parent), int(child)) for parent, child in tree.edges},
-        "rarity": net.probability(_legible(note)),
-        "posterior": ratios / ((ratios.sum() if rivals else ratios) + others),
-    }
-
-
-def _case_report_0(
-    table: np.ndarray, sizes: list[int], note: np.ndarray, suspects: np.ndarray, others: int
-) -> Any:
-    def ratio(net: networks.BayesianNetwork, x: np.ndarray, y: np.ndarray) -> float:
-        return _ratio(net, x, np.where(y < 0, x, y))
-
-    return _report(table, sizes, note, suspects, others, ratio)
-
-
-def _case_report_1(
-    table: np.ndarray, sizes: list[int], note: np.ndarray, suspects: np.ndarray, others: int
-) -> Any:
-    def ratio(net: networks.BayesianNetwork, x: np.ndarray, y: np.ndarray) -> float:
-        return _ratio(net, x, y) * (y.min() >= 0)
-
-    return _report(table, sizes, note, suspects, others, ratio)
-
-
 case_report = task(
     cases=_court_cases,
     hints=[
@@ -344,14 +248,12 @@ case_report = task(
     ],
     mistakes=[
         "You weighed each suspect against the unexamined alone. The suspects are rivals too.",
-        lambda table, sizes, note, suspects, others: _report(
-            table, sizes, note, suspects, others, rivals=False
-        ),
+        edit("likelihoods.sum()", "likelihoods"),
         "You gave a partial match the weight of a full one. An unknown feature is no evidence.",
-        _case_report_0,
+        edit("rarity / net.probability(known)", "1"),
         "You cleared a suspect for an unknown feature. Only a known difference can do that.",
-        _case_report_1,
+        edit("known.items()", "enumerate(suspect)"),
         "You assumed that one of the suspects wrote it. What about the people never examined?",
-        lambda table, sizes, note, suspects, others: _report(table, sizes, note, suspects, 0),
+        edit(" + others * rarity", ""),
     ],
 )

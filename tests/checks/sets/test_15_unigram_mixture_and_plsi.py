@@ -28,15 +28,14 @@ def exact_joint(counts, pi, phi):
 
 @each_case(tasks.tempered_e_step)
 def test_tempered_e_step_maximises_the_bound_with_extra_entropy(case):
-    d, w, _ = case["triples"][0]
-    logs = np.log(case["theta"][d] * case["phi"][:, w])
-
-    def loss(scores):
+    def loss(scores, logs):
         q = special.softmax(scores)
         return -(q @ logs + stats.entropy(q) / case["tau"])
 
-    best = special.softmax(optimize.minimize(loss, np.zeros(len(logs))).x)
-    assert tasks.tempered_e_step.solution(**case)[0] == pytest.approx(best, abs=1e-3)
+    for (d, w, _), r in zip(case["triples"], tasks.tempered_e_step.solution(**case), strict=True):
+        logs = np.log(case["theta"][d] * case["phi"][:, w])
+        best = special.softmax(optimize.minimize(loss, np.zeros(len(logs)), args=(logs,)).x)
+        assert r == pytest.approx(best, abs=1e-3)
 
 
 @each_case(tasks.topic_posterior)

@@ -1,8 +1,10 @@
 """The reference solutions of set 21, against lists of all the paths."""
 
+from collections import Counter
 from itertools import pairwise, product
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import logsumexp, softmax
 from support import tasks_in
@@ -34,6 +36,17 @@ def slopes(function, at, h):
 def test_sparse_score_by_hand():
     case = tasks.sparse_score.cases()[0]
     assert tasks.sparse_score.solution(**case) == 1 + (2 + 2 * 0.5) + 0.25 - 3 + 0.5
+
+
+def test_sparse_score_is_the_weights_times_the_counts_of_features():
+    def flat(table):
+        return pd.Series({(row, column): table[row][column] for row in table for column in table[row]})
+
+    for features, labels, W, U in small_cases(tasks.sparse_score):
+        totals = pd.DataFrame(features).groupby(np.array(labels)).sum().unstack()
+        steps = pd.Series(Counter(pairwise(["START", *labels, "STOP"])))
+        expected = (flat(W) * totals).sum() + (flat(U) * steps).sum()
+        assert tasks.sparse_score.solution(features, labels, W, U) == pytest.approx(expected)
 
 
 def test_segment_log_z_sums_every_segmentation():

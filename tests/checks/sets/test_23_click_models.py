@@ -73,6 +73,24 @@ def test_filling_in_stands_still_where_the_librarys_em_does():
     assert np.all((a / 2 < halfway) & (halfway < a))
 
 
+@pytest.mark.parametrize("case", tasks.filled_in_m_step.cases(seed=0)[:3])
+def test_filled_in_m_step_follows_the_gradient_of_the_likelihood(case):
+    shown, clicks, _, a = case.values()
+    T = shown.shape[1]
+
+    def pages(a):
+        for results, row in zip(shown, clicks, strict=True):
+            yield unrolled(a[results], np.full(T, 0.3), 0.8, np.ones(T)), evidence(row)
+
+    def ell(a):
+        return sum(np.log(net.probability(seen)) for net, seen in pages(a))
+
+    examined = np.array([[net.marginals(seen)[f"E{i}"][1] for i in range(T)] for net, seen in pages(a)])
+    slope = np.array([ell(a + h) - ell(a - h) for h in 1e-6 * np.eye(len(a))]) / 2e-6
+    expected = a + a * (1 - a) * slope / np.bincount(shown.ravel(), minlength=len(a)).clip(1)
+    assert tasks.filled_in_m_step.solution(shown, clicks, examined, a) == pytest.approx(expected, abs=1e-7)
+
+
 @each_case(tasks.position_em_round)
 def test_position_em_round_follows_the_gradient_of_the_likelihood(case):
     """For a coin with n tosses, EM moves θ by θ (1 − θ) / n times the slope of ℓ."""
