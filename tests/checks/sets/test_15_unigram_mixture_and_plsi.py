@@ -7,9 +7,11 @@ from itertools import islice
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
+from support import tasks_in
 
-from pgmcourse.checks._sets import _15_unigram_mixture_and_plsi as tasks
 from pgmcourse.topics import PLSI
+
+tasks = tasks_in("15_unigram_mixture_and_plsi")
 
 
 def each_case(task):
@@ -26,15 +28,14 @@ def exact_joint(counts, pi, phi):
 
 @each_case(tasks.tempered_e_step)
 def test_tempered_e_step_maximises_the_bound_with_extra_entropy(case):
-    d, w, _ = case["triples"][0]
-    logs = np.log(case["theta"][d] * case["phi"][:, w])
-
-    def loss(scores):
+    def loss(scores, logs):
         q = special.softmax(scores)
         return -(q @ logs + stats.entropy(q) / case["tau"])
 
-    best = special.softmax(optimize.minimize(loss, np.zeros(len(logs))).x)
-    assert tasks.tempered_e_step.solution(**case)[0] == pytest.approx(best, abs=1e-3)
+    for (d, w, _), r in zip(case["triples"], tasks.tempered_e_step.solution(**case), strict=True):
+        logs = np.log(case["theta"][d] * case["phi"][:, w])
+        best = special.softmax(optimize.minimize(loss, np.zeros(len(logs)), args=(logs,)).x)
+        assert r == pytest.approx(best, abs=1e-3)
 
 
 @each_case(tasks.topic_posterior)
