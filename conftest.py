@@ -11,7 +11,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 
 pytest_plugins = ["notebooks.widget_sweep"]
-collect_ignore = [] if sys.platform == "linux" else ["pgmcourse/course/_running/_system_calls.py"]
+collect_ignore = [] if sys.platform == "linux" else ["pgmcourse/course/running/_system_calls.py"]
 
 # Each test in these modules runs a whole notebook.
 SHARED_OUT = (

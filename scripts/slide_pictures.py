@@ -9,7 +9,7 @@ from pathlib import Path
 
 import PIL.Image
 
-from pgmcourse.course._slides._browser import chromium, open_deck, slide_faults, turn_to
+from pgmcourse.course.slides._browser import chromium, open_deck, slide_faults, turn_to
 
 WIDTH, HEIGHT, GAP = 960, 540, 8
 

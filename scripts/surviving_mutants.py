@@ -16,10 +16,10 @@ from typing import Any, NamedTuple
 
 import psutil
 
-from pgmcourse.checks._catalogue import set_names, tasks_of
-from pgmcourse.checks._plain import decode, encode
-from pgmcourse.checks._task import Task
-from pgmcourse.checks._verdict import Key, is_right
+from pgmcourse.checks.catalogue import set_names, tasks_of
+from pgmcourse.checks.plain import decode, encode
+from pgmcourse.checks.tasks import Task
+from pgmcourse.checks.verdict import Key, is_right
 from scripts.mutations import mutants_of
 
 SPARE_BYTES = 300_000_000

@@ -4,11 +4,11 @@ import csv
 
 from support import ROOT, TRUSTING, pgmcourse, read
 
-from pgmcourse.checks._catalogue import tasks_of
-from pgmcourse.course._grading._grader import grade_each
-from pgmcourse.course._grading._result import Rules
-from pgmcourse.course._grading._submissions import find_submissions
-from pgmcourse.course._running._limits import Limits
+from pgmcourse.checks.catalogue import tasks_of
+from pgmcourse.course.grading.grader import grade_each
+from pgmcourse.course.grading.result import Rules
+from pgmcourse.course.grading.submissions import find_submissions
+from pgmcourse.course.running.limits import Limits
 
 SET = "03_maximum_likelihood"
 SOLUTION, BLANK = (ROOT / folder / f"{SET}.ipynb" for folder in ("solutions", "exercises"))

@@ -5,7 +5,7 @@ import random
 import zipfile
 from dataclasses import dataclass, field
 
-from pgmcourse.course._grading._submissions import find_submissions
+from pgmcourse.course.grading.submissions import find_submissions
 
 
 def zipped(files):

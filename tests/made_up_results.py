@@ -7,14 +7,14 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from classes import SET
 
-from pgmcourse.checks._catalogue import tasks_of
-from pgmcourse.checks._verdict import Verdict
-from pgmcourse.course._grading._entries import Entry
-from pgmcourse.course._grading._gradebook import rows_from
-from pgmcourse.course._grading._pages import write_pages
-from pgmcourse.course._grading._report import csv_report
-from pgmcourse.course._grading._result import Result, Rules, ungraded
-from pgmcourse.course._grading._submissions import Student, Submission
+from pgmcourse.checks.catalogue import tasks_of
+from pgmcourse.checks.verdict import Verdict
+from pgmcourse.course.grading._entries import Entry
+from pgmcourse.course.grading._gradebook import rows_from
+from pgmcourse.course.grading._pages import write_pages
+from pgmcourse.course.grading._report import csv_report
+from pgmcourse.course.grading.result import Result, Rules, ungraded
+from pgmcourse.course.grading.submissions import Student, Submission
 
 
 def handed_in(name, file="hw.ipynb", in_workspace=False, **facts):

@@ -9,7 +9,7 @@ import nbformat
 import pytest
 
 from pgmcourse.checks import task
-from pgmcourse.checks._catalogue import tasks_of
+from pgmcourse.checks.catalogue import tasks_of
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = sorted(ROOT.glob("lectures/*.ipynb"))

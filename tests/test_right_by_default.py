@@ -199,7 +199,7 @@ def test_whatever_adds_up_to_a_constant_takes_up_a_chains_offset(data, kind, con
 def test_an_offset_leaves_a_chains_penalty_on_the_same_weights(data, kind, monkeypatch):
     X, y = data
     found = fitted_chain(kind, 0.5, y, level=12 + X[:, 0], bias=1)
-    monkeypatch.setattr("pgmcourse.sequences._conditional.offset_columns", lambda rows: [])
+    monkeypatch.setattr("pgmcourse.sequences.crf.offset_columns", lambda rows: [])
     assert found == pytest.approx(fitted_chain(kind, 0.5, y, level=12 + X[:, 0], bias=1), abs=1e-4)
 
 

@@ -4,9 +4,9 @@ The other names are for writing a set. See docs/authoring.md.
 """
 
 from ._compare import same
-from ._notebook import notebook_beside
 from ._self_check import CheckFailed, check, hint, show_total
-from ._task import Case, edit, task, then
+from .notebook import notebook_beside
+from .tasks import Case, edit, task, then
 
 __all__ = [
     "Case",

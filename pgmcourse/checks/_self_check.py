@@ -4,12 +4,12 @@ import sys
 from collections import Counter
 from typing import Any
 
-from ._attempt import Outcome, attempt, encode_cases
-from ._catalogue import find_task, set_names, tasks_of
-from ._feedback import feedback, paragraph
-from ._task import Case, Task
 from ._unwritten import shorten_errors_of_blank_answers
-from ._verdict import Verdict, judge
+from .attempt import Outcome, attempt, encode_cases
+from .catalogue import find_task, set_names, tasks_of
+from .feedback import feedback, paragraph
+from .tasks import Case, Task
+from .verdict import Verdict, judge
 
 _hints_given: Counter[str] = Counter()
 

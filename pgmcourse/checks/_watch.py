@@ -9,7 +9,7 @@ from functools import cache
 from types import CodeType, FrameType
 from typing import Any
 
-from ._notebook import SET_MODULES
+from .notebook import SET_MODULES
 
 _MONITORING: Any = getattr(sys, "monitoring", None)
 _SPARE_TOOLS = (3, 4)  # the ids that are not set aside for debuggers, coverage and the like

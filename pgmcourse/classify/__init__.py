@@ -3,10 +3,10 @@
 Each model is a scikit-learn estimator. Those that take counts keep sparse input sparse.
 """
 
-from ._categorical import CategoricalNaiveBayes
-from ._logistic import LogisticRegression, Weights, softmax_objective
-from ._naive_bayes import BernoulliNaiveBayes, GaussianNaiveBayes, MultinomialNaiveBayes
-from ._ridge import RidgeRegression
+from .categorical_naive_bayes import CategoricalNaiveBayes
+from .logistic_regression import LogisticRegression, Weights, softmax_objective
+from .naive_bayes import BernoulliNaiveBayes, GaussianNaiveBayes, MultinomialNaiveBayes
+from .ridge import RidgeRegression
 
 __all__ = [
     "BernoulliNaiveBayes",

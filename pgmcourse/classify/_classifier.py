@@ -12,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, as_features, as_targets, unknown
-from ..probability._independent import log_normalize
+from ..probability.independent import log_normalize
 
 
 class Classifier(ClassifierMixin, BaseEstimator):

@@ -41,7 +41,7 @@ def lab(
     arguments: Annotated[list[str] | None, typer.Argument(metavar="[FOLDER] [JUPYTERLAB OPTIONS]")] = None,
 ) -> None:
     """Set up your workspace (default: pgm-workspace), and open it in JupyterLab."""
-    from ._lab._launch import open_lab
+    from .lab.launch import open_lab
 
     options = list(arguments or [])
     folder = Path(options.pop(0)) if options and not options[0].startswith("-") else _usual_workspace()
@@ -69,9 +69,9 @@ def progress(
     ] = False,
 ) -> None:
     """Show your marks by set, and what to do next. This runs the sets that you have changed."""
-    from ._progress._grade import grade_changed
-    from ._progress._overview import overview
-    from ._progress._report import screen_report
+    from .progress.grade import grade_changed
+    from .progress.overview import overview
+    from .progress.report import screen_report
 
     if folder and not folder.is_dir():
         raise CourseError(f"there is no folder {folder}")
@@ -120,13 +120,13 @@ def grade(
     ] = None,
 ) -> None:
     """Mark exercise notebooks. This runs the code in them, in a sandbox."""
-    from ._running._launcher import Launcher
-    from ._running._limits import Limits
+    from .running.launcher import Launcher
+    from .running.limits import Limits
 
     with closing(Launcher()) as launcher:  # it warms up while the grader is imported
-        from ._grading._batch import Options, grade_all
-        from ._grading._reading import find_set
-        from ._grading._result import Rules
+        from .grading.batch import Options, grade_all
+        from .grading.reading import find_set
+        from .grading.result import Rules
 
         rules = Rules(seed, Limits(timeout, memory), None if due is None else find_set(due))
         grade_all(paths, rules, Options(csv, feedback, roster, layout, jobs, isolate), launcher)
@@ -146,7 +146,7 @@ def slides(
     if clash := [path for path in paths if path.stem.lower() == "index"]:
         raise CourseError(f"{clash[0]} would become index.html, which lists the decks: rename the notebook")
     require_teach_extra("slides", "sphinx_revealjs", "sphinx-mathjax-offline", "nbconvert", "bs4")
-    from ._slides._build import write_slides
+    from .slides.build import write_slides
 
     for line in write_slides(paths, out, pdf=pdf):
         print(line, flush=True)

@@ -51,7 +51,7 @@ def digest(value: Any) -> str:
 def grader_version() -> str:
     """A hash of all the code that a mark depends on, apart from the learner's and the library's."""
     here = Path(__file__).resolve().parent
-    folders = (here.parent / "checks", here / "_grading", here / "_running")
+    folders = (here.parent / "checks", here / "grading", here / "running")
     paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
     paths += sorted((content_root() / "solutions").glob("[0-9][0-9]_*.*"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()

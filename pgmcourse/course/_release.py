@@ -4,8 +4,8 @@ from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
 
-from ..checks._catalogue import load_set
-from ..checks._notebook import CHECK_CALL
+from ..checks.catalogue import load_set
+from ..checks.notebook import CHECK_CALL
 from ._content import notebooks_in
 from ._errors import CourseError, require_teach_extra
 from ._files import notebook_bytes, read_notebook

@@ -4,7 +4,7 @@ An algorithm is a generator of its states, one after each iteration. `fit` consu
 replay the same generator.
 """
 
-from ._lbfgs import maximize
-from ._loop import Fit, fit, fit_best
+from .lbfgs import maximize
+from .loop import Fit, fit, fit_best
 
 __all__ = ["Fit", "fit", "fit_best", "maximize"]

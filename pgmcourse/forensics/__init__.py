@@ -3,10 +3,10 @@
 This is teaching material. It has not been validated on any population, and is no basis for casework.
 """
 
-from ._chance import conditional_nprc, nprc
-from ._matches import match_probability, prc
-from ._styles import commonest_styles, rarest_styles
-from ._uncertainty import Interval, credible_interval, posterior_networks
+from .chance import conditional_nprc, nprc
+from .matches import match_probability, prc
+from .styles import commonest_styles, rarest_styles
+from .uncertainty import Interval, credible_interval, posterior_networks
 
 __all__ = [
     "Interval",

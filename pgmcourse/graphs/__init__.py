@@ -3,9 +3,9 @@
 Graphs are networkx graphs. Wherever a set of nodes is wanted, a single node will do.
 """
 
-from ._elimination import elimination_order, elimination_steps, elimination_width
-from ._equivalence import cpdag, equivalent, v_structures
-from ._separation import active_path, blockers, d_separated, markov_blanket, moralize, separated
+from .elimination import elimination_order, elimination_steps, elimination_width
+from .equivalence import cpdag, equivalent, v_structures
+from .separation import active_path, blockers, d_separated, markov_blanket, moralize, separated
 
 __all__ = [
     "active_path",

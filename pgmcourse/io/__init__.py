@@ -1,15 +1,15 @@
 """Read and write users' files. See docs/formats.md."""
 
-from ._cases import complete_cases
-from ._clicks import read_clicks
-from ._collections import labelled_texts, read_passages
-from ._conll import read_conll
-from ._documents import read_documents
-from ._ldac import read_ldac
-from ._letor import read_letor
-from ._networks import read_network, write_network
-from ._tables import read_table
-from ._tagged import read_tagged
+from .clicks.click_files import read_clicks
+from .corpora.conll import read_conll
+from .corpora.documents import read_documents
+from .corpora.ldac import read_ldac
+from .corpora.passages import labelled_texts, read_passages
+from .corpora.tagged import read_tagged
+from .letor import read_letor
+from .networks.network_files import read_network, write_network
+from .tables.cases import complete_cases
+from .tables.table_files import read_table
 
 __all__ = [
     "complete_cases",

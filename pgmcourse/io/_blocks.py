@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ._files import MAX_BYTES, Damage, decode, decode_any, opened, read_bytes
+from .files import MAX_BYTES, Damage, decode, decode_any, opened, read_bytes
 
 Block = tuple[int, str]  # the line on which it starts, and its text
 BLOCK_BYTES = 4_000_000

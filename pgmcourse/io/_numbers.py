@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from .._validation import Floats
-from ._files import Damage, brief
+from .files import Damage, brief
 
 WORD = re.compile(r"\S+")
 

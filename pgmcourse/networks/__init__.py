@@ -3,11 +3,20 @@
 Variables and states are labels of your choice. Nothing is changed in place. See docs/networks.md.
 """
 
-from ._approximation import Approximation, Beliefs
-from ._bayesian import BayesianNetwork
-from ._comparison import Differences, cpdag_differences, cpdag_distance
-from ._counting import count_table, estimate_table, fit_parameters
-from ._dependence import (
+from .bayesian import BayesianNetwork
+from .errors import ImpossibleEvidence, TooLarge, UnreliableEstimate
+from .factor import Factor
+from .inference.approximation import Approximation, Beliefs
+from .inference.belief_propagation import belief_propagation, belief_propagation_steps
+from .inference.diagnostics import effective_sample_size, r_hat
+from .inference.enumeration import enumerate_joint
+from .inference.gibbs import gibbs_sampling, gibbs_steps
+from .inference.importance_sampling import likelihood_weighting, rejection_sampling
+from .inference.junction_tree import elimination_plan, junction_tree
+from .inference.mean_field import mean_field, mean_field_steps
+from .inference.samples import ChainSamples, ImportanceSamples
+from .learning.comparison import Differences, cpdag_differences, cpdag_distance
+from .learning.dependence import (
     ChiSquared,
     chi_squared,
     chow_liu,
@@ -15,23 +24,14 @@ from ._dependence import (
     pairwise_information,
     threshold_graph,
 )
-from ._diagnostics import effective_sample_size, r_hat
-from ._em import EMState, em_steps, expected_counts, fit_em
-from ._enumeration import enumerate_joint
-from ._errors import ImpossibleEvidence, TooLarge, UnreliableEstimate
-from ._factor import Factor
-from ._gibbs import gibbs_sampling, gibbs_steps
-from ._hill_climbing import Climb, hill_climb, hill_climb_steps
-from ._importance import likelihood_weighting, rejection_sampling
-from ._junction import elimination_plan, junction_tree
-from ._learned import Learned
-from ._markov import MarkovNetwork, grid_network
-from ._mean_field import mean_field, mean_field_steps
-from ._network import Network
-from ._propagation import belief_propagation, belief_propagation_steps
-from ._samples import ChainSamples, ImportanceSamples
-from ._scores import bdeu_score, bic_score, family_score, likelihood_score
-from ._weights import Ascent, fit_markov, markov_steps, pseudo_log_likelihood
+from .learning.em import EMState, em_steps, expected_counts, fit_em
+from .learning.hill_climbing import Climb, hill_climb, hill_climb_steps
+from .learning.learned import Learned
+from .learning.parameters import count_table, estimate_table, fit_parameters
+from .learning.potentials import Ascent, fit_markov, markov_steps, pseudo_log_likelihood
+from .learning.scores import bdeu_score, bic_score, family_score, likelihood_score
+from .markov import MarkovNetwork, grid_network
+from .network import Network
 
 __all__ = [
     "Approximation",

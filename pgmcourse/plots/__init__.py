@@ -3,16 +3,16 @@
 from . import colors
 from ._alignment import alignment_grid, link_grid
 from ._digits import digit_row
-from ._display import show, show_source
 from ._gaussians import gaussian_contours
-from ._graphs import GraphScene, Plate, draw_factor_graph, draw_graph, graph_layout
 from ._handwriting import draw_word
 from ._numbers import format_amount, format_percent, format_probability
 from ._side_by_side import show_tables
-from ._simplex import draw_simplex, shade_simplex, simplex_xy
 from ._style import use_style
-from ._tables import joint_table
 from ._th import draw_th
+from .display import show, show_source
+from .graphs import GraphScene, Plate, draw_factor_graph, draw_graph, graph_layout
+from .simplex import draw_simplex, shade_simplex, simplex_xy
+from .tables import joint_table
 
 __all__ = [
     "GraphScene",

@@ -3,7 +3,7 @@
 import pandas as pd
 from IPython.core.getipython import get_ipython
 
-from ..networks._factor import NOT_MATH
+from ..networks.factor import NOT_MATH
 
 
 def show_frames_plainly() -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 from IPython.display import display
 
 from ..networks import Factor
-from ..networks._factor import NOT_MATH
+from ..networks.factor import NOT_MATH
 
 _ROW = "display: flex; flex-wrap: wrap; gap: 0 3em; justify-content: center"
 

@@ -3,17 +3,9 @@
 Logarithms are natural, and samples are rows. Two pandas arguments are matched by their labels.
 """
 
-from ._conjugate import Beta, Dirichlet
-from ._estimates import (
-    bernoulli_mle,
-    binomial_mle,
-    gaussian_mle,
-    log_likelihood,
-    multinomial_mle,
-    multivariate_gaussian_mle,
-)
-from ._gaussian import Gaussian, MultivariateGaussian
-from ._information import (
+from .conjugate import Beta, Dirichlet
+from .gaussian import Gaussian, MultivariateGaussian
+from .information import (
     conditional_entropy,
     conditional_mutual_information,
     cross_entropy,
@@ -22,7 +14,15 @@ from ._information import (
     mutual_information,
     perplexity,
 )
-from ._tables import condition, free_parameters, marginal, normalize
+from .maximum_likelihood import (
+    bernoulli_mle,
+    binomial_mle,
+    gaussian_mle,
+    log_likelihood,
+    multinomial_mle,
+    multivariate_gaussian_mle,
+)
+from .tables import condition, free_parameters, marginal, normalize
 
 __all__ = [
     "Beta",

@@ -1,14 +1,14 @@
 """Scoring documents (lectures 04 and 16), learning to rank (22) and clicks (23). See docs/search.md."""
 
-from ._click_models import CascadeModel, ClickRate, RankClickRate, SimplifiedDBN
-from ._dbn import ClickDBN, page_posteriors
-from ._features import candidate_table, match_scores
-from ._gaussian_process import GaussianProcessRanker
-from ._measures import average_precision, ndcg, ndcg_by_query
-from ._query_likelihood import query_log_likelihood
-from ._rankers import PairwiseRanker, RidgeRanker
-from ._retrieval import BM25, cosine_scores
-from ._simulation import result_pages, simulate_clicks
+from .click_models import CascadeModel, ClickRate, RankClickRate, SimplifiedDBN
+from .dbn import ClickDBN, page_posteriors
+from .features import candidate_table, match_scores
+from .gaussian_process import GaussianProcessRanker
+from .measures import average_precision, ndcg, ndcg_by_query
+from .query_likelihood import query_log_likelihood
+from .rankers import PairwiseRanker, RidgeRanker
+from .retrieval import BM25, cosine_scores
+from .simulation import result_pages, simulate_clicks
 
 __all__ = [
     "BM25",

@@ -4,12 +4,12 @@
 three functions answer questions about it.
 """
 
-from ._chain import BestPath, Chain, ChainPosterior, forward_backward, sample_paths, viterbi
-from ._conditional import CRF, MEMM
-from ._features import word_features
-from ._hmm import HMM
-from ._measures import SpanScores, sequence_accuracy, span_scores, spans, token_accuracy
-from ._words import commonest_labels, with_stand_ins
+from .chain import BestPath, Chain, ChainPosterior, forward_backward, sample_paths, viterbi
+from .crf import CRF, MEMM
+from .features import word_features
+from .hmm import HMM
+from .measures import SpanScores, sequence_accuracy, span_scores, spans, token_accuracy
+from .words import commonest_labels, with_stand_ins
 
 __all__ = [
     "CRF",

@@ -20,8 +20,8 @@ from .._validation import (
     unmasked,
 )
 from ._batch import best_paths, first_rows, starts_of
-from ._chain import Chain, forward_backward, sample_paths
-from ._measures import token_accuracy
+from .chain import Chain, forward_backward, sample_paths
+from .measures import token_accuracy
 
 Sequences = Iterable[Sequence[Any]]
 

@@ -5,16 +5,16 @@ topic, `transform` describes any documents by their topics, and `top_words` name
 probabilistic ones, `mixtures.UnigramMixture` among them, share one `perplexity`.
 """
 
-from ._coherence import coherence
-from ._completion import completion_perplexity, split_documents
-from ._dictionary import Dictionary, DictionaryLearning
-from ._dynamic import DynamicTopics
-from ._kalman import Track, kalman_filter, kalman_smoother
-from ._lda import LDA
-from ._lsi import LSI
-from ._model import TopicState, top_words
-from ._plsi import PLSI
-from ._shares import fold_in
+from .completion import completion_perplexity, split_documents
+from .dictionary import Dictionary, DictionaryLearning
+from .dynamic import DynamicTopics
+from .kalman import Track, kalman_filter, kalman_smoother
+from .lda import LDA
+from .lsi import LSI
+from .model import TopicState, top_words
+from .plsi import PLSI
+from .shares import fold_in
+from .word_coherence import coherence
 
 __all__ = [
     "LDA",

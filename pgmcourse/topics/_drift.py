@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from .._validation import Floats
-from ._kalman import smoothed
+from .kalman import smoothed
 
 _LONGEST_STEP, _HALVINGS = 2.0, 12
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import rel_entr
 
 from .._validation import Floats, Integers
-from ..fitting._loop import progress_bar
+from ..fitting.loop import progress_bar
 from ..networks import (
     BayesianNetwork,
     ImportanceSamples,

@@ -11,7 +11,7 @@ from scipy.special import gammaincinv
 
 from .._validation import aligned, as_binary, as_counts, as_distribution, as_positive
 from ..plots import colors, format_amount, format_percent, format_probability
-from ..plots._simplex import draw_simplex, simplex_xy
+from ..plots.simplex import draw_simplex, simplex_xy
 from ..probability import Beta, Dirichlet, multinomial_mle, perplexity
 from ._controls import choice, log_slider, slider
 from ._figure import FigureExplorer, subplots

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import ipywidgets
 
 from ..plots import colors
-from ..plots._display import picture_bundle
+from ..plots.display import picture_bundle
 from ._controls import Control, allowed, describe, reading, sweep, sweep_through_value, trials
 from ._readouts import ReadoutNote
 

@@ -9,7 +9,7 @@ import numpy as np
 import traitlets
 from matplotlib import font_manager
 
-from ..plots._lettering import text_width
+from ..plots.lettering import text_width
 
 Control: TypeAlias = ipywidgets.ValueWidget
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .._validation import as_counts, as_probabilities
 from ..datasets import digit_cells
 from ..plots import colors, format_probability
-from ..plots._graphs import draw_graph
+from ..plots.graphs import draw_graph
 from ..probability import free_parameters, normalize
 from ._controls import log_slider, slider
 from ._figure import FigureExplorer, subplots

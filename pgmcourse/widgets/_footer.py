@@ -9,7 +9,7 @@ import PIL.Image
 from matplotlib.figure import Figure
 
 from ..plots import colors
-from ..plots._display import SHARPNESS
+from ..plots.display import SHARPNESS
 
 _CHARACTERS_PER_INCH = 12
 _INCHES_PER_LINE = 0.2

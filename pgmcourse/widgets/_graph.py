@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from .._validation import one_or_many, unknown
 from ..plots import GraphScene
-from ..plots._graphs._compose import compose
-from ..plots._graphs._paint import paint
+from ..plots.graphs.compose import compose
+from ..plots.graphs.paint import paint
 from ._clicks import Clicks, EdgeClicks
 from ._contract import _MAX_FRAMES, Explorer, Frame
 from ._controls import Control, describe, sweep

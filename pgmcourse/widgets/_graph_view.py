@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from ..plots import GraphScene, format_probability
-from ..plots._graphs._compose import Drawing
-from ..plots._graphs._edges import Link
-from ..plots._graphs._shapes import Shape
+from ..plots.graphs.compose import Drawing
+from ..plots.graphs.edges import Link
+from ..plots.graphs.shapes import Shape
 from ._clicks import Clicks, EdgeClicks
 from ._script_view import ScriptView
 from ._svg import element, halo, view_box

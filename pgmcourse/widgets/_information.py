@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ..plots import colors, format_amount
-from ..plots._tables import fill_table, label_table
+from ..plots.tables import fill_table, label_table
 from ..probability import entropy, kl_divergence, mutual_information, normalize
 from ._contract import Frame
 from ._controls import Control, choice, number_box, slider

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from .._validation import Floats
 from ..datasets import load_proteins, load_votes
 from ..networks import Factor, count_table, markov_steps
-from ..networks._counting import rows_from
+from ..networks.learning.parameters import rows_from
 from ..plots import colors, format_amount, format_percent, format_probability
 from ._controls import choice
 from ._figure import FigureExplorer, subplots

@@ -6,9 +6,9 @@ from itertools import islice, pairwise
 import networkx as nx
 
 from ..graphs import active_path, blockers
-from ..graphs._structure import Node
+from ..graphs.structure import Node
 from ..plots import colors
-from ..plots._graphs._scene import Positions
+from ..plots.graphs.scene import Positions
 from ._graph import Scene
 
 MOST_PATHS = 3  # that a caption spells out

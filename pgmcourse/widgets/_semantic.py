@@ -14,7 +14,7 @@ from sklearn.preprocessing import normalize
 
 from .._validation import Floats, as_counts
 from ..plots import colors, format_amount, format_percent
-from ..plots._lettering import shifted, spelt_out
+from ..plots.lettering import shifted, spelt_out
 from ..search import cosine_scores
 from ..text import BagOfWords, TfIdf, tokenize
 from ..topics import LSI, DictionaryLearning

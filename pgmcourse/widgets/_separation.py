@@ -8,10 +8,10 @@ import numpy as np
 
 from .._validation import one_or_many
 from ..graphs import d_separated
-from ..graphs._structure import Node
+from ..graphs.structure import Node
 from ..networks import BayesianNetwork, TooLarge
 from ..plots import colors, graph_layout
-from ..plots._graphs._scene import Positions
+from ..plots.graphs.scene import Positions
 from ..probability import mutual_information, normalize
 from ._clicks import node_clicks
 from ._controls import choice, slider

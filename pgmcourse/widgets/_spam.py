@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from .._validation import Floats
 from ..classify import CategoricalNaiveBayes, MultinomialNaiveBayes
 from ..plots import colors, format_percent
-from ..plots._lettering import outline, shifted, stamp
+from ..plots.lettering import outline, shifted, stamp
 from ..text import BagOfWords, tokenize
 from ._controls import choice, drawable, log_slider, slider, text_box
 from ._figure import FigureExplorer, subplots

@@ -17,8 +17,8 @@ from ..networks import (
     hill_climb_steps,
     threshold_graph,
 )
-from ..networks._records import Records
-from ..networks._scores import FamilyScores, Score
+from ..networks.learning.scores import FamilyScores, Score
+from ..networks.records import Records
 from ..plots import colors, draw_graph, format_amount
 from ._controls import choice, log_slider, slider, slider_up_to, toggle
 from ._figure import FigureExplorer, subplots

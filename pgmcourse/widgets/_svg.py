@@ -4,7 +4,7 @@ from typing import Any
 
 from matplotlib.path import Path
 
-from ..plots._graphs._shapes import Arrowhead, Box, Line, Points, Shape, Text
+from ..plots.graphs.shapes import Arrowhead, Box, Line, Points, Shape, Text
 
 Element = dict[str, Any]
 

@@ -11,7 +11,7 @@ import regex
 from .._validation import Floats
 from ..mixtures import UnigramMixture
 from ..plots import format_percent
-from ..text._tokens import tokenize, word_spans
+from ..text.tokens import tokenize, word_spans
 from ..topics import LSI
 
 MAX_CHARACTERS = 5000

@@ -9,7 +9,7 @@ from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
 from ..plots import colors
-from ..plots._display import SHARPNESS
+from ..plots.display import SHARPNESS
 from ._controls import drawable
 from ._topic_browser_pages import Page, Piece, Row
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from .._validation import Floats
 from ..mixtures import UnigramMixture
 from ..plots import colors, draw_simplex, simplex_xy
-from ..plots._lettering import outline, stamp
+from ..plots.lettering import outline, stamp
 from ..topics import PLSI, completion_perplexity, fold_in, top_words
 from ._controls import choice, drawable
 from ._figure import FigureExplorer, subplots

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from pgmcourse.course._slides._browser import chromium
+from pgmcourse.course.slides._browser import chromium
 from scripts.jupyterlab_driver import Lab, offline_page, serve_from
 
 pytest.register_assert_rewrite("browser.decks")

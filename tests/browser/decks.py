@@ -6,8 +6,8 @@ import nbformat
 from support import read
 
 from pgmcourse.course._refresh import WIDGET_VIEW, stable_outputs
-from pgmcourse.course._slides._browser import open_deck, slide_faults
-from pgmcourse.course._slides._widgets import FRAMES, STAND_IN, replace, request, shown_widgets
+from pgmcourse.course.slides._browser import open_deck, slide_faults
+from pgmcourse.course.slides._widgets import FRAMES, STAND_IN, replace, request, shown_widgets
 from pgmcourse.widgets._contract import _MAX_FRAMES
 
 # Drawing every frame of every lecture would take minutes, so each widget draws its two ends and one more.

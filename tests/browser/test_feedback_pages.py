@@ -4,8 +4,8 @@ import pytest
 from classes import TASKS
 from made_up_results import handed_in, marked, missing, pages_of, wrong_set
 
-from pgmcourse.checks._verdict import Verdict
-from pgmcourse.course._grading._result import Rules, ungraded
+from pgmcourse.checks.verdict import Verdict
+from pgmcourse.course.grading.result import Rules, ungraded
 
 pytestmark = pytest.mark.browser
 

@@ -13,10 +13,10 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from pgmcourse.checks._attempt import Outcome, attempt
-from pgmcourse.checks._catalogue import find_task, set_names, tasks_of
-from pgmcourse.checks._plain import NotPlain, decode, encode
-from pgmcourse.checks._verdict import Key, judge_by
+from pgmcourse.checks.attempt import Outcome, attempt
+from pgmcourse.checks.catalogue import find_task, set_names, tasks_of
+from pgmcourse.checks.plain import NotPlain, decode, encode
+from pgmcourse.checks.verdict import Key, judge_by
 
 TASKS = [task for name in set_names() for task in tasks_of(name)]
 
@@ -149,7 +149,7 @@ def test_a_right_answer_is_right_in_every_container(task, monkeypatch):
     sent = {name: outcomes_of(wrapped(value, *how) for value in right) for name, how in CONTAINERS.items()}
     assert [name for name in sent if judge_by(key, sent[name]).status != "right"] == []
     if task.accept:  # which alone judges the other answers of a tie
-        monkeypatch.setattr("pgmcourse.checks._verdict.same", lambda expected, got, *_: len(expected) == 0)
+        monkeypatch.setattr("pgmcourse.checks.verdict.same", lambda expected, got, *_: len(expected) == 0)
         assert [name for name in sent if judge_by(key, sent[name]).status != "right"] == []
 
 

@@ -8,10 +8,10 @@ from scipy import special
 from support import made_up_task
 
 from pgmcourse.checks import CheckFailed, check
-from pgmcourse.checks._attempt import attempt, encode_cases
-from pgmcourse.checks._catalogue import find_task
-from pgmcourse.checks._feedback import feedback
-from pgmcourse.checks._verdict import judge
+from pgmcourse.checks.attempt import attempt, encode_cases
+from pgmcourse.checks.catalogue import find_task
+from pgmcourse.checks.feedback import feedback
+from pgmcourse.checks.verdict import judge
 
 
 def told(task_id, answer):

@@ -8,12 +8,12 @@ import math
 import numpy as np
 import pytest
 
-from pgmcourse.checks._attempt import Outcome
-from pgmcourse.checks._catalogue import set_names, tasks_of
 from pgmcourse.checks._compare import same
-from pgmcourse.checks._feedback import feedback
-from pgmcourse.checks._plain import decode, encode
-from pgmcourse.checks._verdict import Key, judge_by
+from pgmcourse.checks.attempt import Outcome
+from pgmcourse.checks.catalogue import set_names, tasks_of
+from pgmcourse.checks.feedback import feedback
+from pgmcourse.checks.plain import decode, encode
+from pgmcourse.checks.verdict import Key, judge_by
 
 TASKS = [task for name in set_names() for task in tasks_of(name)]
 every_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)

@@ -12,10 +12,10 @@ from support import made_up_task
 
 from pgmcourse import probability
 from pgmcourse.checks import CheckFailed, _self_check, check, hint
-from pgmcourse.checks._attempt import attempt, encode_cases
-from pgmcourse.checks._catalogue import find_task
 from pgmcourse.checks._compare import same
-from pgmcourse.checks._plain import decode, encode
+from pgmcourse.checks.attempt import attempt, encode_cases
+from pgmcourse.checks.catalogue import find_task
+from pgmcourse.checks.plain import decode, encode
 
 
 def _cases(rng):

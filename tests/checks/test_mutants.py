@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pgmcourse.checks._catalogue import set_names
+from pgmcourse.checks.catalogue import set_names
 from scripts.surviving_mutants import try_mutants
 
 LISTED = Path(__file__).with_name("equivalent_mutants.txt")

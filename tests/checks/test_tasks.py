@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from pgmcourse.checks import CheckFailed, check
-from pgmcourse.checks._attempt import attempt, encode_cases
-from pgmcourse.checks._catalogue import set_names, tasks_of
 from pgmcourse.checks._compare import has_nan
-from pgmcourse.checks._plain import decode
-from pgmcourse.checks._verdict import judge
+from pgmcourse.checks.attempt import attempt, encode_cases
+from pgmcourse.checks.catalogue import set_names, tasks_of
+from pgmcourse.checks.plain import decode
+from pgmcourse.checks.verdict import judge
 
 TASKS = [task for name in set_names() for task in tasks_of(name)]
 SEEDS = [None, *range(5)]
@@ -77,12 +77,12 @@ def remembering():
 def test_each_mistake_is_rejected_by_name(task, monkeypatch):
     # Each verdict runs the solution and all the mistakes, and each seed repeats the self-check's cases.
     # The learner has a memory apart from the judge's, so a mistake whose results vary is still caught.
-    monkeypatch.setattr("pgmcourse.checks._verdict.attempt", remembering())
+    monkeypatch.setattr("pgmcourse.checks.verdict.attempt", remembering())
     attempt_as_learner = remembering()
     for seed in SEEDS:
         cases = task.cases(seed)
         encoded = encode_cases(cases)
-        monkeypatch.setattr("pgmcourse.checks._verdict.encode_cases", lambda _, encoded=encoded: encoded)
+        monkeypatch.setattr("pgmcourse.checks.verdict.encode_cases", lambda _, encoded=encoded: encoded)
         for mistake in task.mistakes:
             found = judge(task, cases, attempt_as_learner(mistake.answer, encoded))
             assert found.score == 0, mistake.message

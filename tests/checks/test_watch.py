@@ -10,9 +10,9 @@ from scipy import stats
 
 from pgmcourse import probability
 from pgmcourse.checks import CheckFailed, check
-from pgmcourse.checks._attempt import attempt
-from pgmcourse.checks._catalogue import find_task
 from pgmcourse.checks._watch import BYSTANDERS
+from pgmcourse.checks.attempt import attempt
+from pgmcourse.checks.catalogue import find_task
 
 CHAIN = nx.DiGraph(["ab", "bc"])
 
@@ -86,6 +86,6 @@ def test_a_debugger_gets_its_hook_back_even_after_a_crash():
 
 def test_the_code_that_calls_an_answer_loads_no_solutions():
     script = (
-        "import pgmcourse.checks._attempt; print(pgmcourse.checks._catalogue.load_set.cache_info().currsize)"
+        "import pgmcourse.checks.attempt; print(pgmcourse.checks.catalogue.load_set.cache_info().currsize)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"

@@ -12,7 +12,7 @@ import pytest
 from classes import ALL_BUT_FIRST, FULL, RIGHT, SET, WRONG, answered, rows_in
 from support import ROOT, code, pgmcourse, write
 
-from pgmcourse.course._grading._journal import Journal
+from pgmcourse.course.grading._journal import Journal
 
 needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs signals or resource limits")
 # Without the sandbox, so that the notebooks can tell the test when they run.

@@ -20,8 +20,8 @@ from classes import (
 )
 from support import SOLUTIONS, code, read, write
 
-from pgmcourse.course._running._launcher import Launcher
-from pgmcourse.course._running._limits import Limits
+from pgmcourse.course.running.launcher import Launcher
+from pgmcourse.course.running.limits import Limits
 
 CHECK = 'check("03.bernoulli_mle", {})'
 HELPED = "def helper(x):\n    return x.mean()\ndef bernoulli_mle(sample):\n    return helper(sample)"

@@ -9,12 +9,12 @@ import pytest
 from classes import SET, TASKS
 from made_up_results import concerns_on, handed_in, marked, missing, pages_of, wrong_set
 
-from pgmcourse.checks._verdict import Verdict
-from pgmcourse.course._grading._earlier_pages import is_our_page
-from pgmcourse.course._grading._reading import released_cells
-from pgmcourse.course._grading._result import Rules, ungraded
-from pgmcourse.course._grading._submissions import find_submissions
-from pgmcourse.course._running._limits import Limits
+from pgmcourse.checks.verdict import Verdict
+from pgmcourse.course.grading._earlier_pages import is_our_page
+from pgmcourse.course.grading.reading import released_cells
+from pgmcourse.course.grading.result import Rules, ungraded
+from pgmcourse.course.grading.submissions import find_submissions
+from pgmcourse.course.running.limits import Limits
 
 ANN, BOB, CY = map(handed_in, ("ann", "bob", "cy"))
 EARLIER_SET = "02_probability_and_information"

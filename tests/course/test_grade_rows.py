@@ -4,9 +4,9 @@ import pytest
 from classes import ALL_BUT_FIRST, FULL, SET
 from made_up_results import handed_in, marked, missing, spreadsheet, wrong_set
 
-from pgmcourse.course._grading._gradebook import rows_from
-from pgmcourse.course._grading._report import screen_report
-from pgmcourse.course._grading._result import ungraded
+from pgmcourse.course.grading._gradebook import rows_from
+from pgmcourse.course.grading._report import screen_report
+from pgmcourse.course.grading.result import ungraded
 
 OTHER_SETS = [wrong_set(handed_in("ann", f"{number}.ipynb")) for number in range(23)]
 

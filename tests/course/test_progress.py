@@ -6,11 +6,11 @@ import shutil
 import pytest
 from support import EXERCISES, ROOT, SOLUTIONS, code, pgmcourse, prose, read, write
 
-from pgmcourse.checks._catalogue import tasks_of
-from pgmcourse.course._progress._grade import grade_changed
-from pgmcourse.course._progress._marks import MARKS_FILE, read_marks
-from pgmcourse.course._progress._overview import overview
+from pgmcourse.checks.catalogue import tasks_of
 from pgmcourse.course._workspace import init_workspace
+from pgmcourse.course.progress._marks import MARKS_FILE, read_marks
+from pgmcourse.course.progress.grade import grade_changed
+from pgmcourse.course.progress.overview import overview
 
 FIRST, THIRD = (f"exercises/{EXERCISES[n].name}" for n in (0, 2))
 RIGHT = "def bernoulli_mle(sample):\n    return sample.mean()"

@@ -13,11 +13,11 @@ from classes import BLANK, FULL, RIGHT, SOLUTION, answered, grades
 from support import code, pgmcourse, read, write
 
 from pgmcourse.course._errors import CourseError
-from pgmcourse.course._grading._safety import use_sandbox
-from pgmcourse.course._running._launcher import Launcher
-from pgmcourse.course._running._limits import Limits
-from pgmcourse.course._running._session import Lost
 from pgmcourse.course._workspace import MANIFEST, init_workspace
+from pgmcourse.course.grading.safety import use_sandbox
+from pgmcourse.course.running.launcher import Launcher
+from pgmcourse.course.running.limits import Limits
+from pgmcourse.course.running.session import Lost
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 
@@ -105,7 +105,7 @@ def test_the_oldest_landlock_is_enough(launcher, surroundings):
     """Its first version knows nothing of truncation, the network or signals."""
     enter = (
         "import landlockpy._syscall, pathlib; landlockpy._syscall.abi_version = lambda: 1\n"
-        "from pgmcourse.course._running._sandbox import enter; enter(pathlib.Path.cwd(), 10**8, 10**9)"
+        "from pgmcourse.course.running.sandbox import enter; enter(pathlib.Path.cwd(), 10**8, 10**9)"
     )
     with launcher.session(Limits(isolate=False)) as session:
         assert session.run(f"{SET_UP.format(**surroundings)}\n{enter}", 30)[0] is None
@@ -138,7 +138,7 @@ def test_a_runner_inherits_nothing_of_another_nor_any_solution(launcher):
         session.run("import numpy; numpy.left = 'behind'; open('file', 'w').close()", 30)
     look = """import os, sys, numpy
 assert not hasattr(numpy, 'left') and os.listdir() == []
-assert not sys.modules['pgmcourse.checks._catalogue'].load_set.cache_info().currsize
+assert not sys.modules['pgmcourse.checks.catalogue'].load_set.cache_info().currsize
 assert len(os.listdir('/proc/self/fd')) <= 6, 'more is open than its own channel and the null device'"""
     with launcher.session(Limits()) as session:
         assert session.run(look, 30)[0] is None

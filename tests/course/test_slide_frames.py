@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from support import code, pgmcourse, prose, write
 
 from pgmcourse import widgets
-from pgmcourse.course._slides._frames import packed_frames
+from pgmcourse.course.slides._frames import packed_frames
 
 
 def explorer(control, caption=str):

@@ -8,9 +8,9 @@ from downloads import as_folder, as_wrapped_zip, as_zip, owners, zipped
 from support import ROOT
 
 from pgmcourse.course._errors import CourseError
-from pgmcourse.course._grading._entries import MAX_ZIP_FILES
-from pgmcourse.course._grading._submissions import find_submissions
 from pgmcourse.course._workspace import init_workspace
+from pgmcourse.course.grading._entries import MAX_ZIP_FILES
+from pgmcourse.course.grading.submissions import find_submissions
 
 ATTEMPT = "attempt_2026-10-01-23-59-01"
 CLUTTER = ["__MACOSX/ann/._hw.ipynb", "ann/.ipynb_checkpoints/hw-checkpoint.ipynb", ".DS_Store"]

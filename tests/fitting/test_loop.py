@@ -4,7 +4,8 @@ from types import SimpleNamespace as State
 
 import pytest
 
-from pgmcourse.fitting import _loop, fit, fit_best
+from pgmcourse.fitting import fit, fit_best
+from pgmcourse.fitting import loop
 
 
 def states(*objectives):
@@ -59,9 +60,9 @@ def test_the_best_restart_is_kept_with_its_own_history_and_a_seed_repeats_it():
 
 def test_only_a_long_fit_shows_progress(capsys, monkeypatch):
     monkeypatch.delenv("PGMCOURSE_QUIET", raising=False)
-    monkeypatch.setattr(_loop, "_QUIET_SECONDS", 1e6)
+    monkeypatch.setattr(loop, "_QUIET_SECONDS", 1e6)
     fit(states(1, 2), max_iter=2, tol=0, name="climbing")
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(_loop, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(loop, "_QUIET_SECONDS", 0)
     fit(states(1, 2), max_iter=2, tol=0, name="climbing")
     assert "climbing" in capsys.readouterr().err

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from support import ROOT, code, sources, write
 from traitlets.config.loader import PyFileConfigLoader
 
-from pgmcourse.course._slides._browser import chromium
 from pgmcourse.course._workspace import MANIFEST, START_PAGE, init_workspace
+from pgmcourse.course.slides._browser import chromium
 from scripts.hub_driver import SHIPPED, STUDENTS, Student, serve
 from scripts.jupyterlab_driver import Lab, offline_page
 

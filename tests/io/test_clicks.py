@@ -7,7 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pgmcourse.io import _blocks, _click_log, _click_pages, _clicks, read_clicks
+from pgmcourse.io import _blocks, read_clicks
+from pgmcourse.io.clicks import _log as _click_log
+from pgmcourse.io.clicks import _pages as _click_pages
+from pgmcourse.io.clicks import click_files as _clicks
 
 HEADER = "session,query,rank,url,click\n"
 TABLE = HEADER + "b,NA,2,007,1\na,owl,1,7,0\nb,NA,1,7,0\n"

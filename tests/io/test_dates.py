@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pgmcourse.io import read_documents, read_table
-from pgmcourse.io._dates import NoDate, read_dates
+from pgmcourse.io.tables.dates import NoDate, read_dates
 from pgmcourse.topics import DynamicTopics
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from network_files import GARDEN, SAMPLES, contents
 
 from pgmcourse.datasets import load_network, load_th_markov_network, load_th_network
-from pgmcourse.io import _files, read_network, write_network
+from pgmcourse.io import files
+from pgmcourse.io import read_network, write_network
 from pgmcourse.networks import BayesianNetwork, Factor, MarkovNetwork, Network
 
 AWKWARD = [
@@ -129,7 +130,7 @@ def test_nothing_is_written_that_reading_would_refuse(tmp_path, monkeypatch):
     wide = MarkovNetwork([Factor({k: [0] for k in range(33)}, np.ones([1] * 33))])
     with pytest.raises(ValueError, match="the limit is 32"):
         write_network(wide, tmp_path / "net.uai")
-    monkeypatch.setattr(_files, "MAX_BYTES", 100)
+    monkeypatch.setattr(files, "MAX_BYTES", 100)
     with pytest.raises(ValueError, match="over the limit"):
         write_network(GARDEN, tmp_path / "net.bif.gz")
     assert not list(tmp_path.iterdir())

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from pgmcourse.networks import family_score
-from pgmcourse.networks._records import Records
-from pgmcourse.networks._scores import FamilyScores
+from pgmcourse.networks.learning.scores import FamilyScores
+from pgmcourse.networks.records import Records
 
 SIZES = [2, 3, 1, 70, 4, 2, 2, 5, 3, *[1] * 70, 40, 30]
 

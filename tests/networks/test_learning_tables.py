@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from pgmcourse import networks as pgm
 from pgmcourse.datasets import load_network
-from pgmcourse.networks import _rows
+from pgmcourse.networks.inference import rows as _rows
 
 RAIN = nx.DiGraph([("rain", "wet")])
 DRY_DAYS = pd.DataFrame({"rain": pd.Categorical(["no"] * 4, ["no", "yes"]), "wet": [1, 0, 0, 0]})

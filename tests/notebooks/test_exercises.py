@@ -4,7 +4,7 @@ import re
 
 from support import ROOT, SOLUTIONS, each, read, sources
 
-from pgmcourse.checks._catalogue import set_names, tasks_of
+from pgmcourse.checks.catalogue import set_names, tasks_of
 from pgmcourse.course._release import exercise_from
 
 

@@ -4,7 +4,7 @@ import pytest
 from classes import results_of
 from support import EXERCISES, PAGES, SOLUTIONS, each, sources
 
-from pgmcourse.course._grading._reading import recognise
+from pgmcourse.course.grading.reading import recognise
 
 
 def graded(path, launcher):

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 
 from pgmcourse import datasets, graphs, networks, plots, widgets
 from pgmcourse.plots import GraphScene, Plate
-from pgmcourse.plots._graphs import _factor_graph
-from pgmcourse.plots._graphs._compose import compose
-from pgmcourse.plots._graphs._shapes import FONT, Arrowhead, Box, Text, bounds
+from pgmcourse.plots.graphs import _factor_graph
+from pgmcourse.plots.graphs.compose import compose
+from pgmcourse.plots.graphs.shapes import FONT, Arrowhead, Box, Text, bounds
 
 ASIA, ALARM = datasets.load_network("asia"), datasets.load_network("alarm")
 SCENES = {

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from matplotlib.textpath import TextPath
 
 from pgmcourse.plots import joint_table
-from pgmcourse.plots._tables import fill_table
+from pgmcourse.plots.tables import fill_table
 
 JOINT = [[0.05, 0.1, 0.15], [0.2, 0.5, 0.0]]
 STATES = {"X": [0, 1], "Y": [0, 1, 2]}

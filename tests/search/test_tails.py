@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pgmcourse.search._dbn import _anchors
 from pgmcourse.search._pages import Pages
 from pgmcourse.search._tails import distinct_tails
+from pgmcourse.search.dbn import _anchors
 
 
 @pytest.mark.parametrize("seed", range(5))

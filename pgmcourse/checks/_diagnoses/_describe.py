@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._compare import as_dict, has_nan
-from .._task import Task
+from ..tasks import Task
 from ._evidence import Evidence, Pair, is_like_in_size
 from ._layout import shape_remark
 from ._members import differences

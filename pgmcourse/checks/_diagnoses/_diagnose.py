@@ -8,7 +8,7 @@ import numpy as np
 
 from .._compare import as_dict, as_lists, same
 from .._display import shown
-from .._task import Task
+from ..tasks import Task
 from . import _layout, _members, _precision, _values
 from ._describe import wrong_form
 from ._evidence import Evidence, Finding, Pair, is_like_in_size

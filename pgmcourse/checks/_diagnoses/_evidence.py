@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._compare import as_dict, as_lists, as_numbers, same
-from .._task import Case, Task
+from ..tasks import Case, Task
 
 _MAX_DEPTH = 12
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit, logit, logsumexp
 
-from .._task import Case
+from ..tasks import Case
 from ._evidence import Evidence, Finding
 
 _NATURAL = "Use the natural logarithm, `np.log`."

@@ -1,0 +1,130 @@
+"""How a task is written down: seeded inputs, hints and the usual mistakes. Its notebook has the rest."""
+
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+
+from .notebook import SolutionsNotebook
+
+Answer = Callable[..., Any]
+Case = dict[str, Any]  # the arguments of one call, in the order of the answer's parameters
+
+
+@dataclass(frozen=True)
+class Slip:
+    """How a wrong solution differs from the right one. Slips add up with `+`."""
+
+    edits: tuple[tuple[str, str], ...] = ()
+    last_steps: tuple[Callable[[Any], Any], ...] = ()
+
+    def __add__(self, other: "Slip") -> "Slip":
+        return Slip(self.edits + other.edits, self.last_steps + other.last_steps)
+
+
+def edit(old: str, new: str) -> Slip:
+    """The solution, with `new` in place of the text `old`.
+
+    `old` must be there once: in the solution itself or, failing that, in the notebook's code that it uses.
+
+    >>> (edit("log2", "log") + edit("axis=0", "axis=1")).edits
+    (('log2', 'log'), ('axis=0', 'axis=1'))
+    """
+    return Slip(edits=((old, new),))
+
+
+def then(last_step: Callable[[Any], Any]) -> Slip:
+    """The solution, with one more function applied to its result.
+
+    >>> forgets_the_logarithm = then(np.exp)
+    """
+    return Slip(last_steps=(last_step,))
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong solution, and what to say to a learner whose results are the same as its results."""
+
+    message: str
+    answer: Answer
+
+
+@dataclass(eq=False)
+class Task:
+    """One graded function. Loading its set gives it its id, its points and its notebook."""
+
+    draw_cases: Callable[[np.random.Generator], Iterable[Case]]
+    hints: Sequence[str]
+    wrong_solutions: Sequence[tuple[str, Slip | Answer]]
+    giveaways: Sequence[str]
+    accept: Callable[..., bool] | None
+    rtol: float
+    atol: float
+    id: str = ""
+    points: int = 0
+    notebook: SolutionsNotebook = field(init=False, repr=False)
+
+    @property
+    def name(self) -> str:
+        return self.id.rpartition(".")[2]
+
+    @cached_property
+    def solution(self) -> Answer:
+        return self.notebook.load(self.name)
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        return [
+            Mistake(message, self._with(wrong) if isinstance(wrong, Slip) else wrong)
+            for message, wrong in self.wrong_solutions
+        ]
+
+    def cases(self, seed: int | None = None) -> list[Case]:
+        """The self-check's inputs and, given a grader's seed, fresh ones after them."""
+        own = zlib.crc32(self.id.encode())
+        streams = [[own]] if seed is None else [[own], [own, 1, seed]]
+        return [case for stream in streams for case in self.draw_cases(np.random.default_rng(stream))]
+
+    def _with(self, slip: Slip) -> Answer:
+        edited = self.notebook.load(self.name, slip.edits) if slip.edits else self.solution
+        return lambda *arguments: reduce(lambda value, step: step(value), slip.last_steps, edited(*arguments))
+
+
+def task(
+    *,
+    cases: Callable[[np.random.Generator], Iterable[Case]],
+    hints: Sequence[str],
+    mistakes: Sequence[str | Slip | Answer],
+    giveaways: Sequence[str] = (),
+    accept: Callable[..., bool] | None = None,
+    rtol: float = 1e-6,
+    atol: float = 1e-9,
+) -> Task:
+    """A task. Assign it to the name of its solution, which is in the notebook beside the set's file.
+
+    `cases(rng)` yields the inputs, smallest first, since feedback shows the first that fails.
+    In `mistakes`, each message is followed by the wrong solutions that earn it: an `edit`, a `then` or a
+    function. `giveaways` are the dotted names of Python functions or classes that an answer may not call.
+    `accept(got, expected, **case)` admits right answers that differ from the solution's, as in a tie.
+
+    >>> coin_rate = task(
+    ...     cases=lambda rng: [{"flips": rng.integers(2, size=size)} for size in (5, 13)],
+    ...     hints=["Set the slope of the log-likelihood to zero."],
+    ...     mistakes=["That is the number of ones.", edit("flips.mean()", "flips.sum()")],
+    ... )
+    """
+    wrong_solutions, message = [], ""
+    for item, following in zip_longest(mistakes, mistakes[1:], fillvalue=""):
+        if isinstance(item, str) and not isinstance(following, str):
+            message = item
+        elif isinstance(item, str) or not message:
+            raise ValueError(
+                f"mistakes must list a message, then its wrong solutions, but not so at {item!r}"
+            )
+        else:
+            wrong_solutions.append((message, item))
+    return Task(cases, hints, wrong_solutions, giveaways, accept, rtol, atol)

@@ -1,0 +1,140 @@
+"""Judge the outcomes of an answer. The self-check and the grader share this one judge."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+
+from ._compare import as_dict, as_lists, has_nan, same
+from ._diagnoses import Pair, describe, diagnose
+from .attempt import Outcome, attempt, encode_cases
+from .plain import NotPlain, decode, decode_like
+from .tasks import Case, Mistake, Task
+
+Status = Literal["right", "wrong", "crashed", "untried", "borrowed"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The mark for one task. `case`, `expected` and `got` belong to the first call that failed."""
+
+    task: Task
+    status: Status
+    remark: str = ""
+    case: Case | None = None
+    expected: Any = None
+    got: Any = None
+    mistake: str = ""  # its name, in the same words for all who made it
+    first_failure: int = 0  # the position of the first input that failed
+
+    @property
+    def score(self) -> int:
+        return self.task.points if self.status == "right" else 0
+
+
+class Key:
+    """A task's inputs, with what its solution and its mistakes give for them. One serves a whole class."""
+
+    def __init__(self, task: Task, cases: Sequence[Case]) -> None:
+        self.task, self.cases, self.encoded = task, cases, encode_cases(cases)
+
+    @cached_property
+    def solved(self) -> list[Outcome]:
+        outcomes = attempt(self.task.solution, self.encoded)
+        for outcome in outcomes:
+            if outcome.kind != "value":
+                raise RuntimeError(f"the course's own solution of {self.task.id} failed: {outcome.detail}")
+        return outcomes
+
+    @cached_property
+    def mistaken(self) -> list[tuple[Mistake, list[Outcome]]]:
+        return [(mistake, attempt(mistake.answer, self.encoded)) for mistake in self.task.mistakes]
+
+
+def judge(task: Task, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> Verdict:
+    """Compare what an answer did on `cases` with what the solution does."""
+    return judge_by(Key(task, cases), outcomes)
+
+
+def judge_by(key: Key, outcomes: Sequence[Outcome]) -> Verdict:
+    task, cases = key.task, key.cases
+    if all(outcome.kind == "untried" for outcome in outcomes):
+        return Verdict(task, "untried", "Replace `raise NotImplementedError()` with your code.")
+    for outcome in outcomes:
+        if outcome.kind == "borrowed":
+            advice = f"Your answer calls {outcome.detail}, which does the task for you. Write your own."
+            return Verdict(task, "borrowed", advice)
+    if len(outcomes) != len(cases):  # there was no function to call
+        return Verdict(task, "crashed", str(outcomes[0].detail))
+
+    expected = [decode(outcome.detail) for outcome in key.solved]
+    outcomes, values = list(outcomes), {}
+    for i, outcome in enumerate(outcomes):
+        try:
+            if outcome.kind == "value":
+                values[i] = decode_like(outcome.detail, expected[i])
+        except NotPlain as error:
+            outcomes[i] = Outcome("unreadable", str(error))
+    failed = [
+        i
+        for i, case in enumerate(cases)
+        if i not in values or not is_right(task, case, expected[i], values[i])
+    ]
+    if not failed:
+        return Verdict(task, "right")
+    # A second fault that only shows as NaN or a crash on some inputs should not hide the first.
+    usable = [i for i, value in values.items() if not has_nan(value)]
+    known, shown = _recognise(key, outcomes, failed, usable)
+    mistake = remark = known.message if known else ""
+    if shown not in values:
+        remark = f"{_why_no_value(outcomes[shown])}\n{mistake}".rstrip()
+        return Verdict(task, "crashed", remark, cases[shown], expected[shown], None, mistake, failed[0])
+    if not known:
+        # Where another answer than the solution's was accepted, there is no difference to explain.
+        results = {
+            i: Pair(expected[i] if i in failed or not task.accept else got, got, cases[i])
+            for i, got in values.items()
+        }
+        found = diagnose(task, [results[i] for i in usable], len(cases)) if shown in usable else None
+        mistake, remark = found or ("", describe(task, results[shown], len(failed), len(cases)))
+    return Verdict(task, "wrong", remark, cases[shown], expected[shown], values[shown], mistake, failed[0])
+
+
+def is_right(task: Task, case: Case, expected: Any, got: Any) -> bool:
+    if same(expected, got, task.rtol, task.atol):
+        return True
+    got = as_dict(got) if isinstance(expected, dict) else as_lists(got)
+    try:
+        with np.errstate(all="ignore"):
+            return task.accept is not None and bool(task.accept(got, expected, **case))
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):  # not even the right form
+        return False
+
+
+def _recognise(
+    key: Key, outcomes: Sequence[Outcome], failed: list[int], usable: list[int]
+) -> tuple[Mistake | None, int]:
+    """The known mistake that gives these outcomes, and a case that shows it."""
+    for compared in (range(len(outcomes)), usable):
+        showing = [i for i in compared if i in failed]
+        for mistake, theirs in key.mistaken:
+            if showing and all(_alike(key.task, theirs[i], outcomes[i]) for i in compared):
+                return mistake, showing[0]
+    return None, failed[0]
+
+
+def _alike(task: Task, ours: Outcome, theirs: Outcome) -> bool:
+    if ours.kind == theirs.kind == "value":
+        return same(decode(ours.detail), decode(theirs.detail), task.rtol, task.atol)
+    # Two crashes are the same only in the same words: any typo can raise a TypeError.
+    return ours.kind == theirs.kind and str(ours.detail).split("\n")[0] == str(theirs.detail).split("\n")[0]
+
+
+def _why_no_value(outcome: Outcome) -> str:
+    if outcome.kind == "untried":
+        return "Your code reached a `raise NotImplementedError()`."
+    if outcome.kind == "unreadable":
+        return f"The result cannot be marked: {outcome.detail}. Return numbers, strings, arrays or lists."
+    return str(outcome.detail)

@@ -1,0 +1,126 @@
+"""A feedback page for each student, and a summary page for the instructor."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import jinja2
+
+from ... import __version__
+from ..._writing import write_whole
+from ...checks.feedback import feedback
+from ...checks.verdict import Verdict
+from ._concerns import concerns_in, how_many
+from ._earlier_pages import earlier_pages, place_for, set_aside
+from ._gradebook import UNFINISHED, by_exercise, by_student, is_blank, losses, notes_of, task_totals
+from ._report import headline
+from ._text import one_line, without_paths
+from .reading import released_cells
+from .result import Result, Rules
+
+_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_LABELS = {
+    "right": "right",
+    "wrong": "wrong",
+    "crashed": "crashed",
+    "borrowed": "borrowed",
+    "untried": "not tried",
+}
+
+
+def write_pages(rows: Sequence[Result], folder: Path, rules: Rules) -> Path:
+    """Write every page, and return the summary's path. Earlier pages are set aside; nothing is replaced."""
+    students, earlier = by_student(rows), earlier_pages(folder)
+    others = {path.name.casefold(): path.name for path in set(folder.iterdir()) - set(earlier)}
+    taken = set(others)
+    summary = _free_name("_summary", taken)
+    names = {student: _free_name(_stem_for(student.name), taken) for student in students}
+    wanted = ["_summary", *(_stem_for(student.name) for student in students)]
+    place = place_for(earlier) if earlier else None
+
+    templates = _templates(rules)
+    pages = {
+        names[student]: templates.get_template("student.html").render(student=student, rows=own)
+        for student, own in students.items()
+    }
+    pages[summary] = templates.get_template("summary.html").render(
+        rows=rows,
+        names=names,
+        concerns=concerns_in(rows),
+        sets=[
+            (name, own, task_totals(own), Counter(row.score for row in own))
+            for name, own in by_exercise(rows).items()
+        ],
+        earlier=earlier,
+        place=place,
+        in_the_way=sorted({others[key] for stem in wanted if (key := f"{stem}.html".casefold()) in others}),
+    )
+    if place:  # only now, so that a failure above leaves the folder as it was
+        set_aside(earlier, place)
+    for name, page in pages.items():
+        write_whole(folder / name, page.encode("utf-8", errors="replace"))
+    return folder / summary
+
+
+def _templates(rules: Rules) -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        auto_reload=False,
+    )
+    templates.globals |= {"labels": _LABELS, "rules": rules, "version": __version__, "unfinished": UNFINISHED}
+    templates.filters |= {
+        "blank": is_blank,
+        "call_of": _call_of,
+        "headline": headline,
+        "how_many": how_many,
+        "losses": losses,
+        "notes": notes_of,
+        "notes_for_student": _notes_for_student,
+        "one_line": one_line,
+        "own_code": _own_code,
+        "without_paths": without_paths,
+    }
+    return templates
+
+
+def _notes_for_student(row: Result) -> list[str]:
+    """The notes on whose work it is may name classmates, and the grader's own errors are no help."""
+    if row.status in (*UNFINISHED, "missing"):
+        return []
+    own = [without_paths(note[:2000]) for note in row.notes if note not in row.submission.notes]
+    return notes_of(replace(row, notes=own))
+
+
+def _own_code(row: Result, verdict: Verdict) -> str:
+    """The cell with their answer, unless it is still as it was handed out."""
+    source = row.answers.get(verdict.task.id, "").strip()
+    return "" if source in released_cells(row.exercise) else source
+
+
+def _call_of(verdict: Verdict) -> list[tuple[str, str]]:
+    """The input and results as the self-check shows them, but with the wrapping left to the browser."""
+    fields = []
+    _heading, *parts = re.split(r"\n  (?=\S)", feedback(replace(verdict, remark="")))
+    for part in parts:
+        label, _, text = part.partition(" ")
+        arguments = [re.sub(r"\n +", " ", each) for each in re.split(r"\n +(?=\w+=)", text.strip())]
+        fields.append((label, without_paths("\n".join(arguments)[:5000])))
+    return fields
+
+
+def _stem_for(name: str) -> str:
+    stem = re.sub(r"[^\w-]+", "_", one_line(name)).strip("_-")[:50] or "student"
+    return f"{stem}_" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
+
+
+def _free_name(stem: str, taken: set[str]) -> str:
+    """Some file systems ignore case, so names must differ by more."""
+    name, copy = f"{stem}.html", 1
+    while name.casefold() in taken:
+        name = f"{stem}-{(copy := copy + 1)}.html"
+    taken.add(name.casefold())
+    return name

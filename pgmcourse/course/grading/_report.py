@@ -1,0 +1,103 @@
+"""Show grades on screen, and write them for a spreadsheet."""
+
+import csv
+import io
+import statistics
+import textwrap
+from collections.abc import Sequence
+from functools import partial
+
+from ._concerns import Concern, concerns_in, how_many
+from ._gradebook import by_exercise, by_student, is_blank, remarks, task_totals
+from ._text import one_line
+from .result import Result
+
+_COLUMNS = ("student", "exercise", "score", "max_score", "status", "note", "file", "student_id")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_WIDTH, _MAX_COLUMN, _MAX_ROWS_IN_FULL, _MAX_EXPLAINED = 100, 32, 30, 5
+
+
+def screen_report(rows: Sequence[Result]) -> str:
+    """The marks, a summary of each set that several students did, and who in a class needs a look."""
+    is_class = len(by_student(rows)) > 1
+    lines = _table(rows, in_full=not is_class or len(rows) <= _MAX_ROWS_IN_FULL)
+    for exercise, own in by_exercise(rows).items():
+        if len(own) > 1:
+            lines += ["", f"{exercise}: {headline(own)}", *_task_lines(own)]
+    if is_class:
+        concerns = concerns_in(rows)
+        lines += ["", how_many(concerns, rows), *(line for each in concerns for line in _concern_lines(each))]
+    return "\n".join(lines)
+
+
+def _table(rows: Sequence[Result], in_full: bool) -> list[str]:
+    """In full, what lost points stands under each row. Otherwise a row is one line."""
+    table = [("student", "exercise", "score", "status", "" if in_full else "lost")]
+    for row in rows:
+        mark = f"{row.score} / {row.max_score}" if row.verdicts else "-"
+        name, lost = one_line(row.submission.student.name), "" if in_full else _lost_tasks(row)
+        table.append((name, row.exercise or "-", mark, row.status, lost))
+    widths = [min(max(map(len, column)), _MAX_COLUMN) for column in zip(*table, strict=True)]
+    lines = []
+    for cells, notes in zip(table, [[], *map(remarks, rows)], strict=True):
+        lines.append(
+            "   ".join(text.ljust(width) for text, width in zip(cells, widths, strict=True)).rstrip()
+        )
+        lines += [f"    {note}" for note in notes if in_full]
+    return lines if in_full else [*lines, "", "Each row's full note goes to --csv FILE and --feedback DIR."]
+
+
+def _lost_tasks(row: Result) -> str:
+    lost = [verdict.task.name for verdict in row.verdicts if not verdict.score]
+    return "all: blank" if is_blank(row) else ", ".join(lost) if len(lost) < 3 else f"{len(lost)} tasks"
+
+
+def _concern_lines(concern: Concern) -> list[str]:
+    """Everyone is named, but only the first few with their reasons."""
+    named = [(one_line(student.name), detail) for student, detail in concern.students.items()]
+    first = [(name, detail) for name, detail in named if detail][:_MAX_EXPLAINED]
+    explained = [f"{name}: {detail}" for name, detail in first]
+    if others := ", ".join(name for name, detail in named if (name, detail) not in first):
+        explained.append(f"also {others}" if explained else others)
+    heading = f"{concern.cause.title} ({len(named)}). {concern.cause.advice}"
+    wrap = partial(textwrap.fill, width=_WIDTH, break_long_words=False, break_on_hyphens=False)
+    indented = [wrap(text, initial_indent=" " * 4, subsequent_indent=" " * 6) for text in explained]
+    return ["", wrap(heading), *indented]
+
+
+def headline(rows: Sequence[Result]) -> str:
+    scores = [row.score for row in rows]
+    middle = f"mean {statistics.mean(scores):.1f} and median {statistics.median(scores):g}"
+    return f"{len(rows)} graded, {middle} out of {rows[0].max_score}"
+
+
+def _task_lines(rows: Sequence[Result]) -> list[str]:
+    lines, totals = [], task_totals(rows)
+    width = max(len(each.task.name) for each in totals)
+    for each in totals:
+        lines.append(f"    {each.task.name:{width}}   {each.statuses['right']} of {len(rows)} right")
+        lines += [f"        {count} × {message}" for message, count in each.mistakes.most_common(2)]
+    return lines
+
+
+def csv_report(rows: Sequence[Result]) -> bytes:
+    task_ids = [verdict.task.id for own in by_exercise(rows).values() for verdict in own[0].verdicts]
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*_COLUMNS, *task_ids])
+    for row in rows:
+        student, points = row.submission.student, {verdict.task.id: verdict.score for verdict in row.verdicts}
+        marks = (row.score, row.max_score) if row.verdicts else (None, None)
+        file = "" if row.submission.absent else str(row.submission.entry.path)
+        texts = [" | ".join(remarks(row)), one_line(file), one_line(student.id)]
+        start = [_as_text(one_line(student.name)), row.exercise, *marks, row.status]
+        writer.writerow([*start, *map(_as_text, texts), *map(points.get, task_ids)])
+    # Without the byte-order mark, Excel misreads names that are not ASCII.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _as_text(line: str) -> str:
+    """Text that a spreadsheet will not run as a formula, even one that splits the row at semicolons."""
+    for start in _FORMULA_STARTS:
+        line = line.replace(f";{start}", f";'{start}")
+    return f"'{line}" if line.startswith(_FORMULA_STARTS) else line

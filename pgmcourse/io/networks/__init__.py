@@ -1,0 +1,1 @@
+"""Networks in BIF, XMLBIF and UAI files."""

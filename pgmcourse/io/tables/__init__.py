@@ -1,0 +1,1 @@
+"""Tables of observations, from text or from a workbook."""

@@ -1,0 +1,157 @@
+"""From rows of cells to named columns: the header, what stands above it, and ragged rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, zip_longest
+from sys import intern
+
+import numpy as np
+import pandas as pd
+
+from ..files import Damage, brief
+from ._non_records import non_records
+from .options import Options
+from .values import is_number
+
+Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+HEAD = 50  # the rows that show a file's layout
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_CELLS = 32_000_000  # as many as 64 MB of text can fill
+TOO_MANY_CELLS = f"the table is over the limit of {MAX_CELLS:,} cells"
+NO_HEADER = "if the file has no header, name its columns with columns=[...]"
+_RESPONSE = ("Response", "Open-Ended Response")
+
+
+def grid(rows: Iterable[Row], options: Options, *, pad: bool) -> pd.DataFrame:
+    """The records' cells as text. The index holds each row's line, and its name is the header's line.
+
+    With `pad`, a short row ends in empty cells, as in a workbook.
+    """
+    start, skip = options.header or 0, set(options.skip)
+    stripped = ((n, list(map(str.strip, cells))) for n, cells in rows if n >= start and n not in skip)
+    filled: Iterator[Row] = (row for row in stripped if any(row[1]))
+    if not (head := list(islice(filled, HEAD))):
+        raise Damage(options.header, "there is no table here")
+    first, names, head = _header(head, options)
+    if (width := len(names)) > MAX_COLUMNS:
+        raise Damage(first, f"the table is over the limit of {MAX_COLUMNS:,} columns")
+
+    lines: list[int] = []
+    flat: list[str] = []
+    ragged: dict[int, list[str]] = {}
+    for line, cells in chain(head, filled):
+        if len(cells) != width:
+            if len(ragged) <= HEAD and (any(cells[width:]) or (len(cells) < width and not pad)):
+                ragged[line] = cells
+            cells = cells[:width] + [""] * (width - len(cells))
+        lines.append(line)
+        flat += map(intern, cells)  # a few categories fill millions of cells
+        if len(flat) > MAX_CELLS:
+            raise Damage(line, TOO_MANY_CELLS)
+    table = pd.DataFrame(
+        np.array(flat, object).reshape(-1, width), pd.Index(lines, name=first), names, object
+    )
+    if len(ragged) > HEAD:  # too many to be notes
+        raise _ragged(*next(iter(ragged.items())), names)
+    if lines:
+        table = _records(table, ragged, options)
+    if table.empty:
+        raise Damage(first, f"there are no rows under the header {brief(names)}; {NO_HEADER}")
+    return _named(table)
+
+
+def _header(head: list[Row], options: Options) -> tuple[int | None, list[str], list[Row]]:
+    """The header's line, its names, and the rows under it."""
+    if options.columns is not None:
+        return options.header, list(options.columns), head[1:] if options.header else head
+    (line, names), *rest = head[0 if options.header else _title_rows(head) :]
+    if not rest:
+        return line, names[: _reach(names)], rest
+    (next_line, below), *others = rest
+    recurs = [any(cells[n : n + 1] == [cell] for _, cells in others) for n, cell in enumerate(below)]
+    is_data = all(recurs) or any(map(is_number, below))
+    if not options.header and re.match("#.", names[0]) and not is_data:
+        cause = f"{brief(names[0])} may be a comment or a name; pass header={next_line} or header={line}"
+        raise Damage(line, cause)
+    # SurveyMonkey puts "Response" under a question, or one choice in each of its columns.
+    marks = sum(cell in _RESPONSE and not again for cell, again in zip(below, recurs, strict=True))
+    has_ids = re.fullmatch(r"(?i)respondent[ _]?id", names[0])
+    if (marks > 1 or (not below[0] and (marks or has_ids))) and next_line not in options.keep:
+        question, pairs, names, rest = "", zip_longest(names, below, fillvalue=""), [], others
+        for name, choice in pairs:
+            question = name or question
+            names.append(f"{question}: {choice}" if choice and choice not in _RESPONSE else name)
+    return line, names[: _reach(names)], rest
+
+
+def _records(table: pd.DataFrame, ragged: dict[int, list[str]], options: Options) -> pd.DataFrame:
+    found = [finding for finding in non_records(table, options.missing) if finding[0] not in options.keep]
+    if unfit := ragged.keys() - {line for line, _, certain in found if certain}:
+        raise _ragged(min(unfit), ragged[min(unfit)], list(table))
+    if unclear := [(int(line), kind) for line, kind, certain in found if not certain]:
+        line, kind = unclear[0]
+        lines = [line for line, other in unclear[:HEAD] if other == kind]
+        cause = f"{brief(table.loc[line].tolist())} may be {kind} or a record"
+        other = f"; {NO_HEADER}" if kind == "the header again" else ""
+        raise Damage(line, f"{cause}; pass skip={lines} to leave it out, or keep={lines}{other}")
+    return table.drop(index=[line for line, _, _ in found])
+
+
+def _ragged(line: int, cells: list[str], names: list[str]) -> Damage:
+    count = max(_reach(cells), min(len(cells), len(names)))
+    return Damage(
+        line,
+        f"the row {brief(cells)} does not fit the header {brief(names)} ({count} for {len(names)} cells); "
+        "give each column a name and a cell, quote a cell that holds the separator, "
+        f"or pass sep=, header= or skip=[{line}]",
+    )
+
+
+def _named(table: pd.DataFrame) -> pd.DataFrame:
+    """The columns that hold anything, each under a name of its own."""
+    kept, taken, seen = {}, set(table), Counter[str]()
+    for position, (name, column) in enumerate(table.items()):
+        # pandas and R write their row numbers first, under no name.
+        numbered = not name and position == 0 and column.is_unique and all(map(str.isdecimal, column))
+        if name or numbered:
+            own = name
+            while own in kept or (own != name and own in taken):
+                seen[name] += 1
+                own = f"{name} ({seen[name] + 1})"
+            kept[own] = column
+        elif any(column):
+            line = table.index.name
+            advice = "name it, or pass the header's line as header=, with all the names as columns=[...]"
+            raise Damage(line, f"column {position + 1} has values but no name; {advice}")
+    return pd.DataFrame(kept, dtype=object)
+
+
+def looks_like_data(cells: pd.Series) -> bool:
+    """Whether a column's name could be its first value."""
+    name = re.sub(r" \(\d+\)$", "", cells.name)
+    return is_number(name) or bool((cells == name).any())
+
+
+def _reach(cells: list[str]) -> int:
+    """The length of a row without the empty cells at its end."""
+    return max((position for position, cell in enumerate(cells, 1) if cell), default=0)
+
+
+def _title_rows(head: list[Row]) -> int:
+    """How many rows stand above the header: comments, lone phrases, and narrow ones before an empty line."""
+    counts = [len(cells) - cells.count("") for _, cells in head]
+    wide = max(2, sorted(counts)[len(counts) // 2])
+    title, widths = 0, {len(cells) for _, cells in head[len(head) // 2 :]}
+    for position, (line, cells) in enumerate(head[:-2]):
+        if re.match("#[# ]", cells[0]) and title == position and len(cells) not in widths:
+            title += 1
+            continue
+        if counts[position] >= wide or max(counts[position + 1 :]) < wide:
+            break
+        gap = head[position + 1][0] > line + 1
+        # One word directly above the rows is more likely the header of a single column.
+        phrase = counts[position] == 1 and (" " in "".join(cells) or wide > 2)
+        if cells[0] and (gap or (phrase and title == position)):
+            title = position + 1
+    return title

@@ -1,0 +1,186 @@
+"""Search among DAGs by adding, removing or reversing one edge at a time."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..._validation import Floats, as_integer, one_or_many
+from ...graphs.structure import require_dag
+from ..factor import Variable
+from ..records import DeclaredStates, Records
+from .scores import FamilyScores, Score
+
+Edges = NDArray[np.bool_]  # edges[a, b] is true if a → b
+
+_MOVES = ("add", "remove", "reverse")
+# Equivalent graphs score the same but for rounding, which must not choose between them.
+_ROUNDING_PER_ROW = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Climb:
+    """A graph on the way up, with its score as `objective`.
+
+    `move` is "add", "remove" or "reverse", `edge` is the edge that it added or found, and `gain` is what it
+    did to the score. At the start they are "start", None and 0.
+
+    >>> rows = pd.DataFrame({"a": [0, 1] * 20, "b": [0, 1] * 20})
+    >>> _, step = hill_climb_steps(rows)
+    >>> step.move, step.edge, round(step.gain, 1)  # 40 log 2 − ½ log 40
+    ('add', ('a', 'b'), 25.9)
+    """
+
+    move: str
+    edge: tuple[Variable, Variable] | None
+    gain: float
+    objective: float
+    _edges: Edges = field(repr=False)
+    _names: list[Variable] = field(repr=False)
+
+    @property
+    def graph(self) -> nx.DiGraph:
+        """The DAG after the move."""
+        graph = nx.empty_graph(self._names, nx.DiGraph)
+        graph.add_edges_from((self._names[a], self._names[b]) for a, b in np.argwhere(self._edges))
+        return graph
+
+
+def hill_climb(
+    table: pd.DataFrame,
+    score: Score = "bic",
+    *,
+    strength: float = 1.0,
+    max_parents: int | None = None,
+    start: nx.DiGraph | None = None,
+    restarts: int = 0,
+    states: DeclaredStates = None,
+    random_state: int | np.random.Generator | None = None,
+) -> nx.DiGraph:
+    """A DAG over the columns that no single move improves, by `score`: "bic", "bdeu" or "likelihood".
+
+    From `start`, or from no edges, it makes the best legal move until none gains. Ties go to the earlier
+    columns. Each of `restarts` then shakes the best graph so far and climbs again; only that is random.
+    `strength` is the prior of "bdeu".
+
+    >>> rows = pd.DataFrame({"a": [0, 1] * 20, "b": [0, 1] * 20, "c": [0, 0, 1, 1] * 10})
+    >>> graph = hill_climb(rows)
+    >>> list(graph), list(graph.edges)
+    (['a', 'b', 'c'], [('a', 'b')])
+    """
+    search, rng = _Search(table, score, strength, max_parents, states), np.random.default_rng(random_state)
+    [best] = deque(search.climb(search.edges_of(start)), maxlen=1)
+    for _ in range(as_integer(restarts, "restarts")):
+        [top] = deque(search.climb(search.shaken(best._edges, rng)), maxlen=1)
+        if top.objective > best.objective + search.rounding:
+            best = top
+    return best.graph
+
+
+def hill_climb_steps(
+    table: pd.DataFrame,
+    score: Score = "bic",
+    *,
+    strength: float = 1.0,
+    max_parents: int | None = None,
+    start: nx.DiGraph | None = None,
+    states: DeclaredStates = None,
+) -> Iterator[Climb]:
+    """The start of `hill_climb`, then its state after each move, until no move gains.
+
+    >>> rows = pd.DataFrame({"a": [0, 1] * 20, "b": [0, 1] * 20})
+    >>> [step.move for step in hill_climb_steps(rows)]
+    ['start', 'add']
+    """
+    search = _Search(table, score, strength, max_parents, states)
+    return search.climb(search.edges_of(start))
+
+
+class _Search:
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        score: Score,
+        strength: float,
+        max_parents: int | None,
+        states: DeclaredStates,
+    ) -> None:
+        self._scores = FamilyScores(Records(table, None, states), score, strength)
+        self._names, self.rounding = list(table.columns), _ROUNDING_PER_ROW * len(table)
+        self._max_parents = (
+            len(self._names) if max_parents is None else as_integer(max_parents, "max_parents")
+        )
+        self._known: dict[tuple[int, bytes], tuple[float, Floats]] = {}
+
+    def climb(self, edges: Edges) -> Iterator[Climb]:
+        step: tuple[str, Any, float] = "start", None, 0.0
+        while True:
+            scores, columns = zip(
+                *(self._family(b, parents) for b, parents in enumerate(edges.T)), strict=True
+            )
+            yield Climb(*step, sum(scores), edges, self._names)
+            toggle = np.transpose(columns)  # what b's family gains if a joins or leaves its parents
+            gains = np.where(self._legal(edges), [toggle, toggle, toggle + toggle.T], -np.inf)
+            if gains.max() <= self.rounding:
+                return
+            move, a, b = np.unravel_index(np.argmax(gains >= gains.max() - self.rounding), gains.shape)
+            step = _MOVES[move], (self._names[a], self._names[b]), float(gains[move, a, b])
+            edges = _moved(edges, move, a, b)
+
+    def shaken(self, edges: Edges, rng: np.random.Generator) -> Edges:
+        """The graph after as many random removals and reversals as a third of its edges."""
+        for _ in range(-(-edges.sum() // 3)):
+            move, a, b = rng.choice(np.argwhere(self._legal(edges)[1:]))
+            edges = _moved(edges, 1 + move, a, b)
+        return edges
+
+    def edges_of(self, graph: nx.DiGraph | None) -> Edges:
+        edges = np.zeros((len(self._names),) * 2, bool)
+        if graph is not None:
+            require_dag(graph, "start")
+            one_or_many(list(graph), self._names, "column in start")
+            for a, b in graph.edges:
+                edges[self._names.index(a), self._names.index(b)] = True
+        if edges.sum(axis=0).max() > self._max_parents:
+            raise ValueError(f"start gives a variable more than max_parents={self._max_parents} parents")
+        return edges
+
+    def _legal(self, edges: Edges) -> Edges:
+        """For each kind of move and each (a, b), whether it leaves a DAG within the limit on parents."""
+        leads_to, has_room = _paths(edges), edges.sum(axis=0) < self._max_parents
+        routes = edges.astype(np.float32) @ leads_to.astype(np.float32)  # a's children that lead to b
+        return np.array([~edges & ~leads_to.T & has_room, edges, edges & (routes == 1) & has_room[:, None]])
+
+    def _family(self, child: int, is_parent: Edges) -> tuple[float, Floats]:
+        """A family's score, and how it changes as each variable joins or leaves. Each is worked out once."""
+        if (key := (child, is_parent.tobytes())) not in self._known:
+            names, score_of = self._names, self._scores.of
+            parents = [names[a] for a in np.flatnonzero(is_parent)]
+            own, toggled = score_of(names[child], parents), np.full(len(names), -np.inf)
+            if len(parents) < self._max_parents:
+                toggled = self._scores.with_one_more(names[child], parents)
+            toggled[child] = -np.inf
+            toggled[is_parent] = [
+                score_of(names[child], [p for p in parents if p != gone]) for gone in parents
+            ]
+            self._known[key] = own, toggled - own
+        return self._known[key]
+
+
+def _moved(edges: Edges, move: Any, a: Any, b: Any) -> Edges:
+    edges = edges.copy()
+    edges[a, b], edges[b, a] = _MOVES[move] == "add", _MOVES[move] == "reverse"
+    return edges
+
+
+def _paths(edges: Edges) -> Edges:
+    """Whether a is b, or arrows lead from a to b. Each squaring doubles the length of the paths found."""
+    found = edges | np.eye(len(edges), dtype=bool)
+    while not np.array_equal(longer := np.linalg.matrix_power(found.astype(np.float32), 2) > 0, found):
+        found = longer
+    return found

@@ -1,0 +1,258 @@
+"""What Bayesian and Markov networks share: a product of factors, and exact answers about it."""
+
+import html
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from .._validation import Floats, one_or_many, unknown
+from .errors import MAX_ENTRIES, TooLarge, impossible, require_room
+from .factor import NOT_MATH, Evidence, Factor, States, Variable, distinct, index_of, position_of
+from .inference import elimination
+from .inference.rows import RowInference
+from .records import Records
+
+Positions = dict[Variable, int]  # evidence, as each state's place on its axis
+
+_MAX_SHOWN = 12
+
+
+class Network:
+    """p(x) = Π φ(x) / Z: the queries that `BayesianNetwork` and `MarkovNetwork` both answer.
+
+    `evidence` is a dict from variables to their observed states. A query whose tables would hold more than
+    `max_entries` numbers in all raises `TooLarge` before it starts.
+
+    >>> from pgmcourse.networks import Factor, MarkovNetwork
+    >>> pair = MarkovNetwork([Factor({"a": [0, 1], "b": [0, 1]}, [[1, 1], [3, 3]])])
+    >>> pair.partition_function(), pair.posterior("a").round(2).tolist()
+    (8.0, [0.25, 0.75])
+    """
+
+    def __init__(self, states: States, factors: Iterable[Factor]) -> None:
+        self._states, self._factors = states, tuple(factors)
+        self._sizes = {variable: len(labels) for variable, labels in states.items()}
+        self._indexes: dict[Variable, pd.Index] = {}
+        self._log_z: float | None = None
+
+    @property
+    def states(self) -> States:
+        """The states of each variable."""
+        return MappingProxyType(self._states)
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        """The variables, in the order in which they were declared."""
+        return tuple(self._states)
+
+    @property
+    def factors(self) -> tuple[Factor, ...]:
+        """The tables whose product is proportional to the joint distribution."""
+        return self._factors
+
+    @property
+    def graph(self) -> nx.Graph:
+        """The structure, as a networkx graph of your own to change."""
+        raise NotImplementedError
+
+    def posterior(
+        self,
+        variables: Any,
+        evidence: Evidence | None = None,
+        *,
+        order: Iterable[Variable] | None = None,
+        max_entries: int = MAX_ENTRIES,
+    ) -> pd.Series:
+        """p(variables | evidence) by variable elimination, as a Series by state.
+
+        Several variables give a MultiIndex. `order` replaces the default order of elimination, which
+        takes variables with up to four neighbours first, and the rest by min-fill.
+        """
+        query, observed = distinct(variables, self._states), self._positions(evidence)
+        if not query:
+            raise ValueError("variables is empty")
+        hidden = [variable for variable in query if variable not in observed]
+        factors = self._reduced_for(hidden, observed)
+        if len(hidden) > 1:  # the query must share one table, even if the graph falls apart
+            factors.append(self._ones(hidden, max_entries))
+        cliques = elimination.plan(factors, self._sizes, max_entries, hidden, self._order_from(order))
+        buckets, in_logs = self._sum_product(factors, cliques, evidence)
+        table = (
+            elimination.distribute(buckets[-len(hidden) :], in_logs)[hidden[0]][1] if hidden else np.ones(())
+        )
+        return self._series(query, table, observed)
+
+    def marginals(
+        self, evidence: Evidence | None = None, *, max_entries: int = MAX_ENTRIES
+    ) -> dict[Variable, pd.Series]:
+        """Every variable's posterior, by one pass up a junction tree and one down.
+
+        An observed variable has probability 1 on its state.
+        """
+        observed = self._positions(evidence)
+        factors = self._reduced(observed, self._states)
+        try:
+            cliques = elimination.plan(factors, self._sizes, max_entries)
+        except TooLarge:
+            # In a Bayesian network each single query sees only its ancestors, and so may still fit.
+            for variable in self._states:
+                hidden = [] if variable in observed else [variable]
+                elimination.plan(self._reduced_for(hidden, observed), self._sizes, max_entries, hidden)
+            return {v: self.posterior([v], evidence, max_entries=max_entries) for v in self._states}
+        beliefs = elimination.distribute(*self._sum_product(factors, cliques, evidence))
+        tables = {v: np.add.reduce(belief.reshape(len(belief), -1), 1) for v, (_, belief) in beliefs.items()}
+        return {v: self._series([v], tables.get(v, 1.0), observed) for v in self._states}
+
+    def most_probable(
+        self, evidence: Evidence | None = None, *, max_entries: int = MAX_ENTRIES
+    ) -> dict[Variable, Any]:
+        """The most probable joint state of all the unobserved variables, by max-product."""
+        observed = self._positions(evidence)
+        factors = self._reduced(observed, self._states)
+        cliques = elimination.plan(factors, self._sizes, max_entries)
+        with np.errstate(divide="ignore"):
+            buckets, log_best = elimination.eliminate(
+                factors, cliques, self._sizes, elimination.LOG_MAX_PRODUCT
+            )
+        if log_best == -math.inf:
+            raise impossible(_as_dict(evidence))
+        best, given = observed | elimination.trace_back(buckets), _as_dict(evidence)
+        return {v: labels[best[v]] for v, labels in self._states.items() if v not in given}
+
+    def log_probability(self, evidence: Evidence | None = None, *, max_entries: int = MAX_ENTRIES) -> float:
+        """log p(evidence), for any subset of the variables. It is −inf if the evidence is impossible."""
+        log_z = self._log_normaliser(max_entries)
+        return min(self.log_partition(evidence, max_entries=max_entries) - log_z, 0.0)
+
+    def log_probabilities(self, table: pd.DataFrame) -> pd.Series:
+        """log p(row) for each row of a table. Its mean is the usual measure of fit on held-out data.
+
+        Missing values are summed out. Every variable needs a column, and other columns are ignored.
+        """
+        one_or_many(list(self._states), getattr(table, "columns", self._states), "column")
+        logs = self._for_rows(table).log_totals([factor.values for factor in self._factors])
+        return pd.Series(np.minimum(logs - self._log_normaliser(MAX_ENTRIES), 0), table.index)
+
+    def probability(self, evidence: Evidence | None = None, *, max_entries: int = MAX_ENTRIES) -> float:
+        """p(evidence). With hundreds of observations it underflows to 0: use `log_probability`."""
+        return math.exp(self.log_probability(evidence, max_entries=max_entries))
+
+    def log_partition(self, evidence: Evidence | None = None, *, max_entries: int = MAX_ENTRIES) -> float:
+        """log Σ Π φ, over the states that agree with `evidence`. Without evidence this is log Z."""
+        factors = self._reduced(self._positions(evidence), ())
+        return elimination.sum_product(
+            factors, elimination.plan(factors, self._sizes, max_entries), self._sizes
+        )[1]
+
+    def partition_function(self, *, max_entries: int = MAX_ENTRIES) -> float:
+        """Z = Σ Π φ, which is 1 for a Bayesian network. It can overflow to inf: use `log_partition`."""
+        with np.errstate(over="ignore"):
+            # The last digits are noise from the logarithm, and would turn 8 into 7.999999999999998.
+            return float(f"{np.exp(self.log_partition(max_entries=max_entries)):.14g}")
+
+    def _repr_html_(self) -> str:
+        tables = "".join(
+            '<div style="display: inline-block; vertical-align: top; margin: 0.5em 1.5em 0 0">'
+            f'<b class="{NOT_MATH}">{html.escape(self._title(factor))}</b>{factor._repr_html_()}</div>'
+            for factor in self._factors[:_MAX_SHOWN]
+        )
+        more = len(self._factors) - _MAX_SHOWN
+        return f"<div>{self!r}</div>{tables}" + (f"<div>and {more:,} more tables</div>" if more > 0 else "")
+
+    def _log_normaliser(self, max_entries: int) -> float:
+        if self._log_z is None:
+            self._log_z = self.log_partition(max_entries=max_entries)
+        if self._log_z == -math.inf:
+            raise impossible(None)
+        return self._log_z
+
+    def _for_rows(self, table: pd.DataFrame) -> RowInference:
+        records = Records(table, self._states, self._states, holes=True)
+        return RowInference([factor.variables for factor in self._factors], records)
+
+    def _title(self, factor: Factor) -> str:
+        return f"φ({', '.join(map(str, factor.variables))})"
+
+    def _relevant(self, variables: Iterable[Variable]) -> Sequence[Factor]:
+        """The factors that a query about `variables` needs. Each variable that counts is in one of them."""
+        return self._covering_factors
+
+    def _requisite(self, hidden: Sequence[Variable], observed: Positions) -> Sequence[Factor]:
+        """The factors that a posterior needs. Their product may be off by a positive constant."""
+        return self._covering_factors
+
+    @cached_property
+    def _covering_factors(self) -> tuple[Factor, ...]:
+        mentioned = {variable for factor in self._factors for variable in factor.variables}
+        return (*self._factors, *(self._ones([v]) for v in self._states if v not in mentioned))
+
+    @cached_property
+    def _certain(self) -> Positions:
+        """A variable with one state is as good as observed, and then costs no axis."""
+        return {variable: 0 for variable, labels in self._states.items() if len(labels) == 1}
+
+    def _ones(self, variables: Sequence[Variable], limit: int = MAX_ENTRIES) -> Factor:
+        shape = [len(self._states[variable]) for variable in variables]
+        require_room(math.prod(shape), "this query", limit)
+        return Factor._of(variables, np.broadcast_to(1.0, shape), self._states)
+
+    def _positions(self, evidence: Evidence | None) -> Positions:
+        positions = dict(self._certain)
+        for variable, state in _as_dict(evidence).items():
+            if variable not in self._states:
+                raise unknown("variable in evidence", variable, self._states)
+            positions[variable] = position_of(state, variable, self._states)
+        return positions
+
+    def _checked(self, evidence: Evidence | None) -> Evidence:
+        self._positions(evidence)
+        return _as_dict(evidence)
+
+    def _order_from(self, order: Iterable[Variable] | None) -> list[Variable] | None:
+        return None if order is None else one_or_many(list(order), self._states, "variable in order")
+
+    def _reduced(self, observed: Positions, query: Iterable[Variable]) -> list[Factor]:
+        return [factor._sliced(observed) for factor in self._relevant([*query, *observed])]
+
+    def _reduced_for(self, hidden: Sequence[Variable], observed: Positions) -> list[Factor]:
+        return [factor._sliced(observed) for factor in self._requisite(hidden, observed)]
+
+    def _sum_product(
+        self, factors: Sequence[Factor], cliques: Sequence[elimination.Clique], evidence: Evidence | None
+    ) -> tuple[list[elimination.Bucket], bool]:
+        buckets, log_total, in_logs = elimination.sum_product(factors, cliques, self._sizes)
+        if log_total == -math.inf:
+            raise impossible(_as_dict(evidence))
+        return buckets, in_logs
+
+    def _series(
+        self, query: Sequence[Variable], hidden_part: Floats | float, observed: Positions
+    ) -> pd.Series:
+        """Label a posterior, with each observed variable of the query put back as a certainty."""
+        table = hidden_part
+        if not observed.keys().isdisjoint(query):
+            shape = [self._sizes[variable] for variable in query]
+            require_room(math.prod(shape), "this query")
+            table = np.zeros(shape)
+            table[tuple([observed.get(variable, slice(None)) for variable in query])] = hidden_part
+        if len(query) > 1:
+            return pd.Series(np.ravel(table), index_of(query, self._states), copy=False)
+        if query[0] not in self._indexes:
+            self._indexes[query[0]] = index_of(query, self._states)
+        return pd.Series(table, self._indexes[query[0]].view(), copy=False)
+
+
+def _as_dict(evidence: Evidence | None) -> Mapping[Variable, Any]:
+    if isinstance(evidence, dict):
+        return evidence
+    if isinstance(evidence, pd.Series):  # a row of a table
+        return evidence.to_dict()
+    if evidence is not None and not isinstance(evidence, Mapping):
+        raise TypeError(f"evidence must be a dict from variables to their states, but got {evidence!r}")
+    return evidence or {}
