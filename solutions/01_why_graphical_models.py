@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, task
 
 _FULL_PIXEL = 16
 _GAP = -1
@@ -20,11 +20,6 @@ def _image_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"image": image, "height": height, "width": width, "K": K}
 
 
-def _scaled_ink(image: np.ndarray, height: int, width: int, K: int) -> np.ndarray:
-    ink = image.reshape(len(image) // height, height, -1, width).sum(axis=(1, 3))
-    return K * ink / (_FULL_PIXEL * height * width)
-
-
 ink_levels = task(
     cases=_image_cases,
     hints=[
@@ -35,18 +30,14 @@ ink_levels = task(
     giveaways=["pgmcourse.datasets.digit_cells"],
     mistakes=[
         "A completely full cell has come out at level K, but the levels end at K − 1.",
-        lambda image, height, width, K: _scaled_ink(image, height, width, K).astype(int).ravel(),
+        edit("K - 1", "K"),
         "You rounded to the nearest level. A cell reaches a level only when it has that much ink.",
-        lambda image, height, width, K: np.minimum(
-            _scaled_ink(image, height, width, K).round().astype(int), K - 1
-        ).ravel(),
+        edit("ink * K // (16 * height * width)", "np.rint(ink * K / (16 * height * width)).astype(int)"),
         "The levels are right, but they run down the columns. List the cells row by row.",
-        lambda image, height, width, K: np.minimum(
-            _scaled_ink(image, height, width, K).astype(int), K - 1
-        ).T.ravel(),
+        edit(".ravel()", ".T.ravel()"),
         "You scaled the share of ink by K − 1, so only a full cell reaches the top level. "
         "The K levels should be equally wide.",
-        lambda image, height, width, K: _scaled_ink(image, height, width, K - 1).astype(int).ravel(),
+        edit("ink * K", "ink * (K - 1)"),
     ],
 )
 
@@ -60,10 +51,6 @@ def _graph_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"states": rng.integers(2, 9, size).tolist(), "parents": parents}
 
 
-def _rows(states: list[int], parents: list[list[int]]) -> list[int]:
-    return [math.prod(states[j] for j in own) for own in parents]
-
-
 model_size = task(
     cases=_graph_cases,
     hints=[
@@ -74,19 +61,13 @@ model_size = task(
     giveaways=["pgmcourse.probability.free_parameters"],
     mistakes=[
         "That is the number of entries. Some of them are fixed by the others.",
-        lambda states, parents: sum(rows * K for rows, K in zip(_rows(states, parents), states, strict=True)),
+        edit("(K - 1)", "K"),
         "You took away one entry for each table. What is it that sums to 1: a table, or a row?",
-        lambda states, parents: sum(
-            rows * K - 1 for rows, K in zip(_rows(states, parents), states, strict=True)
-        ),
+        edit("(K - 1)", "K - 1"),
         "You added the parents' numbers of states. A table has a row for each combination.",
-        lambda states, parents: sum(
-            max(sum(states[j] for j in own), 1) * (K - 1) for K, own in zip(states, parents, strict=True)
-        ),
+        edit("math.prod(states[j] for j in own)", "sum(states[j] for j in own) or 1"),
         "You left out the variables without parents. Each of them needs a table too.",
-        lambda states, parents: (
-            model_size.solution(states, parents) - sum(K - 1 for i, K in enumerate(states) if not parents[i])
-        ),
+        edit("for own in parents", "if own else 0 for own in parents"),
         "You gave each parent as many states as its child, as in the lecture. Here parent j has `states[j]`.",
         lambda states, parents: sum(K ** len(own) * (K - 1) for K, own in zip(states, parents, strict=True)),
     ],
@@ -109,23 +90,14 @@ empty_and_unseen = task(
     ],
     mistakes=[
         "That is the lecture's formula for equally likely bins. Here each has its own chance.",
-        lambda p, N: (
-            (1 - 1 / len(p)) ** N,
-            (1 - 1 / len(p)) ** N,
-        ),
+        edit("(1 - p)", "np.full(len(p), 1 - 1 / len(p))"),
         "The share of empty bins is right. But the next point does not choose evenly among the bins, "
         "so the second number differs from the first.",
-        lambda p, N: (np.mean((1 - p) ** N), np.mean((1 - p) ** N)),
+        edit("p @ missed", "missed.mean()"),
         "Your first value is the expected number of empty bins. The task asks for a share.",
-        lambda p, N: (
-            np.sum((1 - p) ** N),
-            p @ (1 - p) ** N,
-        ),
+        edit("missed.mean()", "missed.sum()"),
         "The exponential is an approximation for very unlikely bins. Use the exact chance.",
-        lambda p, N: (
-            np.exp(-N * p).mean(),
-            p @ np.exp(-N * p),
-        ),
+        edit("(1 - p) ** N", "np.exp(-N * p)"),
     ],
 )
 
@@ -139,15 +111,6 @@ def _gap_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"prior": rng.dirichlet(np.full(C, 3)), "theta": rng.dirichlet(np.ones(K), (C, D)), "x": x}
 
 
-def _evidence(theta: np.ndarray, x: np.ndarray) -> np.ndarray:
-    seen = np.flatnonzero(x != _GAP)
-    return theta[:, seen, x[seen]].prod(axis=1)
-
-
-def _rescaled(weights: np.ndarray) -> np.ndarray:
-    return weights / weights.sum()
-
-
 read_with_gaps = task(
     cases=_gap_cases,
     hints=[
@@ -158,17 +121,18 @@ read_with_gaps = task(
     ],
     mistakes=[
         "As an index, −1 picks the last level, so you read each gap as a cell full of ink.",
-        lambda prior, theta, x: _rescaled(prior * theta[:, np.arange(len(x)), x].prod(axis=1)),
+        edit("x >= 0", "x >= -1"),
         "You read each gap as level 0. A cell that we cannot see need not be blank.",
-        lambda prior, theta, x: _rescaled(prior * _evidence(theta, np.maximum(x, 0))),
+        edit("x >= 0", "x >= -1") + edit("x[seen]", "np.maximum(x, 0)"),
         "You skipped the cells at level 0 too. A blank cell is evidence: only −1 is a gap.",
-        lambda prior, theta, x: _rescaled(prior * _evidence(theta, np.where(x > 0, x, _GAP))),
+        edit("x >= 0", "x > 0"),
         "You closed up the gaps in x, so each cell after a gap is looked up in an earlier cell's table.",
-        lambda prior, theta, x: _rescaled(prior * _evidence(theta, x[x != _GAP])),
+        edit("theta[:, seen,", "theta[:, np.arange(len(seen)),"),
         "The prior is missing. With every cell hidden, what should the answer be?",
-        lambda prior, theta, x: _rescaled(_evidence(theta, x)),
-        "These are the probabilities of the class and the observed cells together. Bayes' rule has one more step.",
-        lambda prior, theta, x: prior * _evidence(theta, x),
+        edit("prior * ", ""),
+        "These are the probabilities of the class and the observed cells together. "
+        "Bayes' rule has one more step.",
+        edit("joint / joint.sum()", "joint"),
     ],
 )
 
@@ -178,30 +142,6 @@ def _sample_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"X": np.array([[0, 1, 1], [0, 0, 1]]), "K": 3}
     for N, D, K in [(9, 3, 2), (14, 5, 3), (40, 4, 5)]:
         yield {"X": rng.choice(K, size=(N, D), p=rng.dirichlet(np.full(K, 4))), "K": K}
-
-
-def _first_table(X: np.ndarray, K: int) -> np.ndarray:
-    return _rescaled(np.bincount(X[:, 0], minlength=K) + 1)
-
-
-def _pair_counts(X: np.ndarray, K: int) -> np.ndarray:
-    counts = np.zeros((X.shape[1] - 1, K, K))
-    np.add.at(counts, (np.arange(len(counts)), X[:, :-1], X[:, 1:]), 1)
-    return counts
-
-
-def _by_row(counts: np.ndarray) -> np.ndarray:
-    return counts / counts.sum(axis=2, keepdims=True)
-
-
-def _fit_chain_0(X: np.ndarray, K: int) -> tuple[np.ndarray, np.ndarray]:
-    counts = _pair_counts(X, K) + 1
-    return _first_table(X, K), counts / counts.sum(axis=(1, 2), keepdims=True)
-
-
-def _fit_chain_1(X: np.ndarray, K: int) -> tuple[np.ndarray, np.ndarray]:
-    counts = _pair_counts(X, K) + 1
-    return _first_table(X, K), counts / counts.sum(axis=1, keepdims=True)
 
 
 fit_chain = task(
@@ -214,22 +154,16 @@ fit_chain = task(
     mistakes=[
         "Each table in `steps` sums to 1 as a whole, so it is the probability of a pair. "
         "The level of the earlier cell is given: what should sum to 1?",
-        _fit_chain_0,
+        edit("axis=2", "axis=(1, 2)"),
         "You divided the counts in `steps` by N + K. Row j counts only the patterns whose earlier cell has "
         "level j, so each row has its own total.",
-        lambda X, K: (_first_table(X, K), (_pair_counts(X, K) + 1) / (len(X) + K)),
+        edit("steps.sum(axis=2, keepdims=True)", "(len(X) + K)"),
         "The columns of your tables sum to 1. Each row is a distribution over the next cell.",
-        _fit_chain_1,
+        edit("axis=2", "axis=1"),
         "Your chain runs backwards. The row is the earlier cell's level, and the column the later's.",
-        lambda X, K: (
-            _first_table(X, K),
-            _by_row(_pair_counts(X, K).transpose(0, 2, 1) + 1),
-        ),
+        edit("x[:-1], x[1:]", "x[1:], x[:-1]"),
         "A repeated pair was counted once. With arrays as indices, `+= 1` does not add up repeats.",
-        lambda X, K: (
-            _first_table(X, K),
-            _by_row(np.minimum(_pair_counts(X, K), 1) + 1),
-        ),
+        edit("x[1:]] += 1", "x[1:]] = 2"),
     ],
 )
 
@@ -249,11 +183,7 @@ def _chain_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _allowed(x: np.ndarray, K: int) -> np.ndarray:
-    return (x[:, None] == np.arange(K)) | (x[:, None] == _GAP)
-
-
-def _chain_probability_0(first: np.ndarray, steps: np.ndarray, x: np.ndarray) -> float:
+def _drops_factors_at_gaps(first: np.ndarray, steps: np.ndarray, x: np.ndarray) -> float:
     factors = [step[j, k] for step, j, k in zip(steps, x[:-1], x[1:], strict=True) if _GAP not in (j, k)]
     return math.prod(factors, start=1.0 if x[0] == _GAP else first[x[0]])
 
@@ -270,13 +200,13 @@ chain_probability = task(
     mistakes=[
         "You dropped every factor that touches a gap. That worked for independent cells, but here the cell "
         "after a gap depends on what the gap hides.",
-        _chain_probability_0,
+        _drops_factors_at_gaps,
         "As an index, −1 picks the last level. A gap could hide any of the levels.",
         lambda first, steps, x: first[x[0]] * steps[np.arange(len(steps)), x[:-1], x[1:]].prod(),
         "You read the tables the wrong way round. The row is the earlier cell's level.",
-        lambda first, steps, x: chain_probability.solution(first, steps.transpose(0, 2, 1), x),
-        "You averaged over the ways to fill the gaps. They are separate outcomes, and any one of them will do: "
-        "how do their probabilities combine?",
-        lambda first, steps, x: chain_probability.solution(first, steps, x) / len(first) ** np.sum(x == _GAP),
+        edit("@ step", "@ step.T"),
+        "You averaged over the ways to fill the gaps. "
+        "They are separate outcomes, and any one of them will do: how do their probabilities combine?",
+        edit("so_far.sum()", "so_far.sum() / len(first) ** np.sum(x == -1)"),
     ],
 )

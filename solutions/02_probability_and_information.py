@@ -1,17 +1,13 @@
-"""Tasks of exercise set 02: probability and information."""
+"""Exercises 02: probability and information."""
 
-import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import entr
 
-from pgmcourse.checks import Case, task
-from pgmcourse.probability import condition, marginal, mutual_information, normalize
+from pgmcourse.checks import Case, edit, notebook_beside, task, then
+from pgmcourse.probability import condition, normalize
 
-
-def _rows(weights: np.ndarray) -> np.ndarray:
-    return weights / weights.sum(axis=-1, keepdims=True)
+notebook = notebook_beside(__file__)
 
 
 def _entropy_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -32,13 +28,13 @@ row_entropies = task(
     giveaways=["pgmcourse.probability.entropy", "pgmcourse.probability.cross_entropy", "scipy.stats.entropy"],
     mistakes=[
         "Those are bits. The course measures in nats: which logarithm gives them?",
-        lambda counts: entr(_rows(counts)).sum(axis=1) / np.log(2),
+        edit("np.log", "np.log2"),
         "A count of 0 gave 0 · log 0, which NumPy makes NaN. What should that term add?",
-        lambda counts: -(_rows(counts) * np.log(_rows(counts))).sum(axis=1),
+        edit("np.where(p > 0, p, 1)", "p"),
         "You divided by the total of the whole table. Does each of your rows sum to 1?",
-        lambda counts: entr(counts / counts.sum()).sum(axis=1),
+        edit("counts.sum(axis=1, keepdims=True)", "counts.sum()"),
         "The sign is wrong. A probability's logarithm is never positive; a surprise is.",
-        lambda counts: -entr(_rows(counts)).sum(axis=1),
+        then(np.negative),
     ],
 )
 
@@ -48,10 +44,6 @@ def _carrier_cases(rng: np.random.Generator) -> Iterator[Case]:
     for sons in (1, 3, 4):
         prior, sensitivity, false_alarm = rng.uniform([0.01, 0.7, 0.02], [0.4, 0.95, 0.2]).round(3).tolist()
         yield {"prior": prior, "healthy_sons": sons, "sensitivity": sensitivity, "false_alarm": false_alarm}
-
-
-def _share(carrier: float, other: float) -> float:
-    return carrier / (carrier + other)
 
 
 carrier_risk = task(
@@ -64,27 +56,17 @@ carrier_risk = task(
     ],
     mistakes=[
         "You left out the base rate, as if half of all mothers were carriers. Use `prior`.",
-        lambda prior, healthy_sons, sensitivity, false_alarm: _share(
-            sensitivity * 0.5**healthy_sons, false_alarm
-        ),
+        edit("prior * ", "") + edit("(1 - prior) * ", ""),
         "The sons have made no difference. Is a healthy son equally likely for both kinds of mother?",
-        lambda prior, healthy_sons, sensitivity, false_alarm: _share(
-            prior * sensitivity, (1 - prior) * false_alarm
-        ),
+        edit(" * 0.5**healthy_sons", ""),
         "That is the probability of being a carrier and seeing this evidence. What must it be divided by?",
-        lambda prior, healthy_sons, sensitivity, false_alarm: prior * sensitivity * 0.5**healthy_sons,
+        edit("carrier / (carrier + other)", "carrier"),
         "The sons are in your numerator only. The denominator is the probability of all the evidence.",
-        lambda prior, healthy_sons, sensitivity, false_alarm: (
-            0.5**healthy_sons * _share(prior * sensitivity, (1 - prior) * false_alarm)
-        ),
+        edit("(carrier + other)", "(prior * sensitivity + other)"),
         "The false alarms have no prior. What share of women are not carriers?",
-        lambda prior, healthy_sons, sensitivity, false_alarm: _share(
-            prior * sensitivity * 0.5**healthy_sons, false_alarm
-        ),
+        edit("(1 - prior) * ", ""),
         "You multiplied 1/2 by the number of sons. How likely are two healthy sons in a row?",
-        lambda prior, healthy_sons, sensitivity, false_alarm: _share(
-            prior * sensitivity * 0.5 * healthy_sons, (1 - prior) * false_alarm
-        ),
+        edit("0.5**healthy_sons", "0.5 * healthy_sons"),
     ],
 )
 
@@ -99,18 +81,6 @@ def _query_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"joint": counts.reshape(shape) / 500, "query": query, "evidence": evidence}
 
 
-def _agreeing(joint: np.ndarray, evidence: dict[int, int]) -> np.ndarray:
-    return joint[tuple(evidence.get(axis, slice(None)) for axis in range(joint.ndim))]
-
-
-def _sum_to(table: np.ndarray, kept: int) -> np.ndarray:
-    return table.sum(axis=tuple(axis for axis in range(table.ndim) if axis != kept))
-
-
-def _shifted(query: int, evidence: dict[int, int]) -> int:
-    return query - sum(axis < query for axis in evidence)
-
-
 answer_query = task(
     cases=_query_cases,
     hints=[
@@ -121,11 +91,12 @@ answer_query = task(
     giveaways=["pgmcourse.probability.marginal", "pgmcourse.probability.condition"],
     mistakes=[
         "Your result sums to the probability of the evidence. What should it sum to?",
-        lambda joint, query, evidence: _sum_to(_agreeing(joint, evidence), _shifted(query, evidence)),
+        edit("p / p.sum()", "p"),
         "That is the marginal: the observed variables were summed out, not fixed.",
-        lambda joint, query, evidence: _sum_to(joint, query),
-        "You kept the wrong axis. Indexing with a state removes an axis: what happens to the later ones' numbers?",
-        lambda joint, query, evidence: _sum_to(condition(joint, evidence), query),
+        edit("evidence.items()", "[]"),
+        "You kept the wrong axis. Indexing with a state removes an axis: "
+        "what happens to the later ones' numbers?",
+        lambda joint, query, evidence: notebook.answer_query(condition(joint, evidence), query, {}),
         "The variables that are neither observed nor asked about are still there. Which rule?",
         lambda joint, query, evidence: condition(joint, evidence),
     ],
@@ -160,18 +131,10 @@ def _independence_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case(two_causes, 3, 1, 0)
 
 
-def _slices(joint: np.ndarray, i: int, j: int, given: list[int]) -> np.ndarray:
-    """One table p(x_i, x_j, z) for each setting z of the given variables."""
-    return marginal(joint, [*given, i, j]).reshape(-1, joint.shape[i], joint.shape[j])
-
-
-def _factorises(table: np.ndarray) -> bool:
-    return np.allclose(table * table.sum(), np.outer(table.sum(axis=1), table.sum(axis=0)), rtol=0, atol=1e-9)
-
-
-def _is_independent_0(joint: np.ndarray, i: int, j: int, given: list[int]) -> bool:
-    tables = _slices(joint, i, j, given)
-    return all(np.allclose(table, np.outer(table.sum(axis=1), table.sum(axis=0))) for table in tables)
+def _tries_the_first_value_only(joint: np.ndarray, i: int, j: int, given: list[int]) -> bool:
+    for axis in given:
+        joint = joint.take([0], axis=axis)
+    return is_independent.solution(joint, i, j, given)
 
 
 is_independent = task(
@@ -189,24 +152,17 @@ is_independent = task(
     ],
     mistakes=[
         "You tested plain independence. The variables in `given` must be fixed, not summed.",
-        lambda joint, i, j, given: _factorises(marginal(joint, [i, j])),
+        edit("{i, j, *given}", "{i, j}"),
         "You conditioned on all the other variables. What should happen to one that is not in `given`?",
-        lambda joint, i, j, given: all(
-            map(_factorises, _slices(joint, i, j, sorted(set(range(joint.ndim)) - {i, j})))
-        ),
+        edit("axis=unnamed", "axis=()"),
         "You decided after the first value of the given variables. Every value must pass.",
-        lambda joint, i, j, given: _factorises(_slices(joint, i, j, given)[0]),
+        _tries_the_first_value_only,
         "A given value with probability 0 made you divide 0 by 0, and NaN equals nothing. Should it count?",
-        lambda joint, i, j, given: all(
-            _factorises(table / table.sum()) for table in _slices(joint, i, j, given)
-        ),
+        edit("p_xyz * p_z, p_xz * p_yz", "p_xyz / p_z, (p_xz / p_z) * (p_yz / p_z)"),
         "A slice of the joint is p(x, y, z), not p(x, y | z). Does yours sum to 1?",
-        _is_independent_0,
+        edit("p_xyz * p_z", "p_xyz"),
     ],
 )
-
-
-_TwoModels = tuple[np.ndarray, np.ndarray]
 
 
 def _compromise_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -214,11 +170,10 @@ def _compromise_cases(rng: np.random.Generator) -> Iterator[Case]:
     for R, K, zeros in ((2, 4, 0), (4, 3, 0), (3, 5, 2)):
         counts = rng.integers(1, 20, (R, K))
         counts[range(zeros), range(zeros)] = 0
-        yield {"ps": _rows(counts), "weights": normalize(rng.choice(np.arange(1, 10), R, replace=False))}
-
-
-def _geometric_mean(ps: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return (ps ** weights[:, None]).prod(axis=0)
+        yield {
+            "ps": counts / counts.sum(axis=1, keepdims=True),
+            "weights": normalize(rng.choice(np.arange(1, 10), R, replace=False)),
+        }
 
 
 compromises = task(
@@ -233,30 +188,15 @@ compromises = task(
     ],
     mistakes=[
         "Both distributions are right, but in the wrong order. Which one averages over p_r?",
-        lambda ps, weights: (
-            normalize(_geometric_mean(ps, weights)),
-            weights @ ps,
-        ),
+        then(lambda pair: pair[::-1]),
         "Your second result has the right proportions, but is it a distribution?",
-        lambda ps, weights: (
-            weights @ ps,
-            _geometric_mean(ps, weights),
-        ),
+        edit("g / g.sum()", "g"),
         "The first is right, but KL is not symmetric. Can the second q allow a state that one p_r rules out?",
-        lambda ps, weights: (
-            weights @ ps,
-            weights @ ps,
-        ),
+        edit("g / g.sum()", "weights @ ps"),
         "The weights have dropped out of your second result. What is w · log p the logarithm of?",
-        lambda ps, weights: (
-            weights @ ps,
-            normalize(ps.prod(axis=0)),
-        ),
+        edit("ps ** weights[:, None]", "ps"),
     ],
 )
-
-
-_Merge = tuple[int, int, np.ndarray]
 
 
 def _merge_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -264,54 +204,6 @@ def _merge_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"counts": np.array([[0, 9, 1, 3], [4, 0, 8, 1], [1, 7, 0, 9], [9, 1, 2, 0]])}
     for K in (4, 5, 7):
         yield {"counts": rng.integers(1, 90, (K, K)) * (1 - np.eye(K, k=1, dtype=int))}
-
-
-def _merged_rows(counts: np.ndarray, i: int, j: int) -> np.ndarray:
-    rows = np.delete(counts, j, axis=0)
-    rows[i] += counts[j]
-    return rows
-
-
-def _merged(counts: np.ndarray, i: int, j: int) -> np.ndarray:
-    return _merged_rows(_merged_rows(counts, i, j).T, i, j).T
-
-
-def _information(counts: np.ndarray) -> float:
-    return mutual_information(normalize(counts))
-
-
-def _best_merge(counts: np.ndarray, score: Callable[[int, int], float]) -> _Merge:
-    i, j = max(itertools.combinations(range(len(counts)), 2), key=lambda pair: score(*pair))
-    return i, j, _merged(counts, i, j)
-
-
-def _merge_cheapest_0(counts: np.ndarray) -> _Merge:
-    i, j, _table = _best_merge(counts, lambda i, j: _information(_merged_rows(counts, i, j)))
-    return i, j, _merged_rows(counts, i, j)
-
-
-def _merge_cheapest_1(counts: np.ndarray) -> _Merge:
-    def leaky(i: int, j: int) -> np.ndarray:
-        table = _merged(counts, i, j)
-        table[i, i] -= counts[j, j]
-        return table
-
-    i, j, _table = _best_merge(counts, lambda i, j: _information(leaky(i, j)))
-    return i, j, leaky(i, j)
-
-
-def _merge_cheapest_2(counts: np.ndarray) -> _Merge:
-    shared, merges = counts.copy(), []
-    for i, j in itertools.combinations(range(len(counts)), 2):
-        merges.append((i, j, _merged(shared, i, j)))
-        shared[i] += shared[j]
-        shared[:, i] += shared[:, j]
-    return max(merges, key=lambda merge: _information(merge[2]))
-
-
-def _merge_cheapest_3(counts: np.ndarray) -> _Merge:
-    i, j, table = _best_merge(counts, lambda i, j: _information(_merged(counts, i, j)))
-    return i, j, normalize(table)
 
 
 merge_cheapest = task(
@@ -324,14 +216,14 @@ merge_cheapest = task(
     ],
     mistakes=[
         "That merge leaves the least information. The cheapest is the one that loses least.",
-        lambda counts: _best_merge(counts, lambda i, j: -_information(_merged(counts, i, j))),
+        edit("max(", "min("),
         "You merged only the rows. A symbol is also the second of a pair: where is that?",
-        _merge_cheapest_0,
+        edit("table[:, i] += table[:, j]", "") + edit("j, axis=1", "[], axis=1"),
         "Your table has lost some pairs. Where should the count of j followed by j go?",
-        _merge_cheapest_1,
+        edit("+= table[:, j]", "+= counts[:, j]"),
         "Each trial merge changes `counts` for the next one. Are you working on a copy?",
-        _merge_cheapest_2,
+        edit("counts.copy()", "counts"),
         "The pair is right, but return the merged counts, not probabilities.",
-        _merge_cheapest_3,
+        then(lambda merge: (*merge[:2], normalize(merge[2]))),
     ],
 )

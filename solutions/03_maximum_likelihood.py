@@ -1,12 +1,12 @@
-"""Tasks of exercise set 03: maximum-likelihood estimates that the lecture did not derive."""
+"""Exercises 03: maximum-likelihood estimates that the lecture did not derive."""
 
 import math
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import factorial, gammaln, xlogy
+from scipy.special import factorial
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, task, then
 
 
 def _click_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -31,9 +31,9 @@ bernoulli_mle = task(
     ],
     mistakes=[
         "That is the share of zeros. θ is the probability of a 1.",
-        lambda sample: 1 - sample.mean(),
+        then(lambda theta: 1 - theta),
         "That is the number of ones, and a probability cannot exceed 1. Out of how many?",
-        lambda sample: sample.sum(),
+        edit("np.mean", "np.sum"),
         "Those are the odds: ones for each zero. A rate compares the ones with all the views.",
         lambda sample: sample.sum() / (1 - sample).sum(),
         "You started each count at one, as lecture 01 did. The likelihood has only the data.",
@@ -60,14 +60,14 @@ poisson_rate = task(
     giveaways=["pgmcourse.probability.binomial_mle"],
     mistakes=[
         "That is a rate per document. The mean of a count is θ times its document's length.",
-        lambda counts, lengths: counts.mean(),
+        edit("np.sum(lengths)", "len(counts)"),
         "You averaged the documents' own rates, which trusts a short document as much as a long one. "
         "Add up the log-likelihoods first, and maximise once.",
         lambda counts, lengths: np.mean(counts / lengths),
         "You left out the documents without the word. A zero has a probability that depends on θ.",
-        lambda counts, lengths: counts.sum() / lengths[counts > 0].sum(),
+        edit("np.sum(lengths)", "np.sum(lengths[counts > 0])"),
         "That is 1 / θ, the number of words for each occurrence. Solve for θ itself.",
-        lambda counts, lengths: lengths.sum() / counts.sum(),
+        then(lambda theta: 1 / theta),
     ],
 )
 
@@ -98,7 +98,8 @@ poisson_log_likelihood = task(
     mistakes=[
         "You multiplied the probabilities, and the product underflowed to 0 before you took its logarithm.",
         lambda counts, means: np.log(_poisson_probabilities(counts, means).prod()),
-        "The power and the factorial overflow for a large count. Take their logarithms on paper, not in code.",
+        "The power and the factorial overflow for a large count. "
+        "Take their logarithms on paper, not in code.",
         lambda counts, means: np.log(_poisson_probabilities(counts, means)).sum(),
         "The factorial of a large count does not fit in a float. You need only its logarithm, which does.",
         lambda counts, means: sum(
@@ -106,13 +107,13 @@ poisson_log_likelihood = task(
         ),
         "The factorial of a large count is already infinite when you take its logarithm. "
         "Find log x! without forming x!.",
-        lambda counts, means: np.sum(xlogy(counts, means) - means - np.log(factorial(counts))),
+        edit("special.gammaln(counts + 1)", "np.log(special.factorial(counts))"),
         "Your factorial is off by one: Γ(x) is (x − 1)!, not x!.",
-        lambda counts, means: np.sum(xlogy(counts, means) - means - gammaln(counts)),
+        edit("counts + 1", "counts"),
         "You dropped the factorial. It does not move the maximum, but it is part of the probability.",
-        lambda counts, means: np.sum(xlogy(counts, means) - means),
+        edit(" - special.gammaln(counts + 1)", ""),
         "NumPy takes 0 · log 0 to be NaN. If the mean is 0, how probable is a count of 0?",
-        lambda counts, means: np.sum(counts * np.log(means) - means - gammaln(counts + 1)),
+        edit("special.xlogy(counts, means)", "counts * np.log(means)"),
     ],
 )
 
@@ -125,11 +126,6 @@ def _tied_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"counts": np.array([0, 5, 0, 3]), "groups": np.array([1, 2, 1, 0])}
 
 
-def _tied_frequencies_0(counts: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    totals = np.bincount(groups, counts)[groups]
-    return totals / totals.sum()
-
-
 tied_frequencies = task(
     cases=_tied_cases,
     hints=[
@@ -139,18 +135,18 @@ tied_frequencies = task(
     ],
     mistakes=[
         "That is the estimate without ties. The words of one group must get the same number.",
-        lambda counts, groups: counts / counts.sum(),
+        edit("(totals / sizes)[groups]", "counts"),
         "Each word got its whole group's probability, so the sum exceeds 1. "
         "How often does a group's parameter appear in the constraint?",
-        lambda counts, groups: np.bincount(groups, counts)[groups] / counts.sum(),
+        edit("totals / sizes", "totals"),
         "You rescaled the groups' totals until they summed to 1, which favours the words of large groups. "
         "The size of a group belongs in the constraint, before you differentiate.",
-        _tied_frequencies_0,
+        edit("totals / sizes", "totals") + then(lambda theta: theta / theta.sum()),
         "The values are right, but there is one for each group. Return one for each word.",
-        lambda counts, groups: np.bincount(groups, counts) / np.bincount(groups) / counts.sum(),
-        "Each group's mean count was cut to a whole number. `np.zeros_like(counts)` holds integers, as `counts` "
-        "does: give your array `dtype=float`, and divide with `/`, not `//`.",
-        lambda counts, groups: (np.bincount(groups, counts) // np.bincount(groups))[groups] / counts.sum(),
+        edit("[groups]", ""),
+        "Each group's mean count was cut to a whole number. `np.zeros_like(counts)` holds integers, "
+        "as `counts` does: give your array `dtype=float`, and divide with `/`, not `//`.",
+        edit("totals / sizes", "totals // sizes"),
     ],
 )
 
@@ -166,10 +162,8 @@ def _grouped_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"sample": (rng.uniform(-9, 9, (len(sizes), d))[groups] + noise).round(1), "groups": groups}
 
 
-def _scatters(sample: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """For each group, the sum of its rows' outer products about its own mean."""
-    centred = [sample[groups == g] - sample[groups == g].mean(axis=0) for g in np.unique(groups)]
-    return np.array([rows.T @ rows for rows in centred])
+def _averages_the_groups(sample: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return np.mean([np.cov(sample[groups == g].T, bias=True) for g in np.unique(groups)], axis=0)
 
 
 shared_covariance = task(
@@ -182,15 +176,15 @@ shared_covariance = task(
     giveaways=["sklearn.discriminant_analysis.LinearDiscriminantAnalysis"],
     mistakes=[
         "You measured every row from the overall mean, so the distance between the groups counts as spread.",
-        lambda sample, groups: np.cov(sample.T, bias=True),
-        "You gave each group's covariance the same weight. In the likelihood it is each row that counts once.",
-        lambda sample, groups: np.mean(
-            _scatters(sample, groups) / np.bincount(groups)[:, None, None], axis=0
-        ),
-        "Dividing by N − G removes the bias, but does not maximise the likelihood. What multiplies log det Λ?",
-        lambda sample, groups: _scatters(sample, groups).sum(axis=0) / (len(sample) - len(np.unique(groups))),
+        edit("means[groups]", "sample.mean(axis=0)"),
+        "You gave each group's covariance the same weight. "
+        "In the likelihood it is each row that counts once.",
+        _averages_the_groups,
+        "Dividing by N − G removes the bias, but does not maximise the likelihood. "
+        "What multiplies log det Λ?",
+        edit("len(sample)", "(len(sample) - len(means))"),
         "You divided by N − 1, as np.cov does by default. Which divisor does the likelihood give?",
-        lambda sample, groups: _scatters(sample, groups).sum(axis=0) / (len(sample) - 1),
+        edit("len(sample)", "(len(sample) - 1)"),
     ],
 )
 

@@ -1,11 +1,11 @@
-"""Tasks on conjugate updates, marginal likelihoods and predictions."""
+"""Exercises 04: conjugate updates, marginal likelihoods and predictions."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import beta, gamma, gammaln, xlogy
+from scipy.special import beta, gamma
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, task, then
 
 
 def _link_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -16,16 +16,6 @@ def _link_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"clicks": rng.binomial(views, 0.3), "views": views, "mean": round(mean, 2), "sd": round(sd, 3)}
 
 
-def _shrunk_rates_0(clicks: np.ndarray, views: np.ndarray, mean: float, sd: float) -> np.ndarray:
-    strength = mean * (1 - mean) / sd**2
-    return (clicks + strength * mean) / (views + strength)
-
-
-def _shrunk_rates_1(clicks: np.ndarray, views: np.ndarray, mean: float, sd: float) -> np.ndarray:
-    strength = mean * (1 - mean) / sd**2 - 1
-    return (clicks + strength * mean - 1) / (views + strength - 2)
-
-
 shrunk_rates = task(
     cases=_link_cases,
     hints=[
@@ -34,13 +24,13 @@ shrunk_rates = task(
     ],
     mistakes=[
         "Your prior is one view too strong. Look again at the denominator of the variance.",
-        _shrunk_rates_0,
+        edit("sd**2 - 1", "sd**2"),
         "You used sd as the variance. It is the standard deviation.",
-        lambda clicks, views, mean, sd: shrunk_rates.solution(clicks, views, mean, sd**0.5),
+        edit("sd**2", "sd"),
         "That is the posterior's mode. Which summary forecasts the next click?",
-        _shrunk_rates_1,
+        edit("strength * mean", "strength * mean - 1") + edit("views + strength", "views + strength - 2"),
         "You added all the views to b. It should grow only with the views that had no click.",
-        lambda clicks, views, mean, sd: shrunk_rates.solution(clicks, views + clicks, mean, sd),
+        edit("views + strength", "clicks + views + strength"),
     ],
 )
 
@@ -53,28 +43,6 @@ def _stream_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"sequence": sequence, "alpha": rng.uniform(0.2, 3, states).round(1), "memory": memory}
 
 
-def _faded_counts(sequence: np.ndarray, states: int, memory: float) -> np.ndarray:
-    counts = np.zeros((len(sequence) + 1, states))
-    for n, state in enumerate(sequence):
-        counts[n + 1] = memory * counts[n]
-        counts[n + 1, state] += 1
-    return counts
-
-
-def _shares(rows: np.ndarray) -> np.ndarray:
-    return rows / rows.sum(axis=1, keepdims=True)
-
-
-def _running_forecasts_0(sequence: np.ndarray, alpha: np.ndarray, memory: float) -> np.ndarray:
-    faded_prior = np.outer(memory ** np.arange(len(sequence) + 1), alpha)
-    return _shares(faded_prior + _faded_counts(sequence, len(alpha), memory))
-
-
-def _running_forecasts_1(sequence: np.ndarray, alpha: np.ndarray, memory: float) -> np.ndarray:
-    totals = np.arange(len(sequence) + 1) + alpha.sum()
-    return (alpha + _faded_counts(sequence, len(alpha), memory)) / totals[:, None]
-
-
 running_forecasts = task(
     cases=_stream_cases,
     hints=[
@@ -83,13 +51,13 @@ running_forecasts = task(
     ],
     mistakes=[
         "Your prior fades along with the counts. The pseudo-counts should stay whole.",
-        _running_forecasts_0,
+        edit("rows.append(alpha", "rows.append(memory ** len(rows) * alpha"),
         "The newest observation has already faded. It should count as a whole one.",
-        lambda sequence, alpha, memory: _shares(alpha + memory * _faded_counts(sequence, len(alpha), memory)),
+        edit("+= 1", "+= memory"),
         "The first row is missing: what do you forecast before you have seen anything?",
-        lambda sequence, alpha, memory: running_forecasts.solution(sequence, alpha, memory)[1:],
+        then(lambda rows: rows[1:]),
         "You divide by n + α₀, but the faded counts no longer add up to n.",
-        _running_forecasts_1,
+        edit("row.sum() for row in rows", "(n + alpha.sum()) for n, row in enumerate(rows)"),
     ],
 )
 
@@ -101,16 +69,11 @@ def _pair_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"first": first, "second": second, "alpha": rng.uniform(0.2, 3, states).round(1)}
 
 
-def _log_b(alpha: np.ndarray) -> float:
-    return gammaln(alpha).sum() - gammaln(alpha.sum())
+def _forms_gamma_itself(first: np.ndarray, second: np.ndarray, alpha: np.ndarray) -> float:
+    def B(a: np.ndarray) -> float:
+        return gamma(a).prod() / gamma(a.sum())
 
-
-def _same_source_0(first: np.ndarray, second: np.ndarray, alpha: np.ndarray) -> float:
-    both, prior, one, other = (
-        gamma(alpha + counts).prod() / gamma((alpha + counts).sum())
-        for counts in (first + second, 0, first, second)
-    )
-    return np.log(both * prior / (one * other))
+    return np.log(B(alpha + first + second) * B(alpha) / (B(alpha + first) * B(alpha + second)))
 
 
 same_source = task(
@@ -126,18 +89,13 @@ same_source = task(
     ],
     mistakes=[
         "The prior's normaliser B(α) does not cancel. How many times does it appear under each hypothesis?",
-        lambda first, second, alpha: same_source.solution(first, second, alpha) - _log_b(alpha),
+        edit(" - gammaln(alpha)", "") + edit(" + gammaln(alpha.sum())", ""),
         "The ratio is upside down. A positive result should favour one source.",
-        lambda first, second, alpha: -same_source.solution(first, second, alpha),
+        then(np.negative),
         "You added the two posteriors, which counts the prior twice. One source has one prior.",
-        lambda first, second, alpha: (
-            _log_b(2 * alpha + first + second)
-            + _log_b(alpha)
-            - _log_b(alpha + first)
-            - _log_b(alpha + second)
-        ),
+        edit("log_p(first + second)", "log_p(alpha + first + second)"),
         "Right for short texts, but Γ overflows on long ones. Work with logarithms throughout.",
-        _same_source_0,
+        _forms_gamma_itself,
     ],
 )
 
@@ -150,14 +108,6 @@ def _rate_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"counts": rng.poisson(0.8 * lengths), "lengths": lengths, "a": a, "b": b, "t": t}
 
 
-Update = tuple[float, float, float]
-
-
-def _gamma_poisson_0(counts: np.ndarray, lengths: np.ndarray, a: float, b: float, t: float) -> Update:
-    a, b, _ = gamma_poisson.solution(counts, lengths, a, b, t)
-    return a, b, np.exp(-t * a / b)
-
-
 gamma_poisson = task(
     cases=_rate_cases,
     hints=[
@@ -168,17 +118,13 @@ gamma_poisson = task(
     ],
     mistakes=[
         "Your b grows by one for each text, as if all had length 1. What multiplies −λ?",
-        lambda counts, lengths, a, b, t: gamma_poisson.solution(counts, np.ones(len(counts)), a, b, t),
+        edit("lengths.sum()", "len(lengths)"),
         "The posterior is right, but you plugged its mean into the Poisson. Average over all λ instead.",
-        _gamma_poisson_0,
+        edit("(b / (b + t)) ** a", "np.exp(-t * a / b)"),
         "The posterior is right, but your forecast is for a text of length 1, not t.",
-        lambda counts, lengths, a, b, t: gamma_poisson.solution(counts, lengths, a, b, 1),
+        edit("(b + t)", "(b + 1)"),
         "The posterior is right, but your forecast still uses the prior's a and b.",
-        lambda counts, lengths, a, b, t: (
-            a + counts.sum(),
-            b + lengths.sum(),
-            (b / (b + t)) ** a,
-        ),
+        lambda counts, lengths, a, b, t: (a + counts.sum(), b + lengths.sum(), (b / (b + t)) ** a),
     ],
 )
 
@@ -192,26 +138,6 @@ def _collection_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"counts": counts, "alpha": alpha}
 
 
-def _leave_one_out_0(counts: np.ndarray, alpha: np.ndarray) -> float:
-    d, w = np.nonzero(counts)
-    return counts[d, w] @ np.log((counts[d, w] - 1 + alpha[w]) / (counts.sum(axis=1)[d] + alpha.sum()))
-
-
-def _leave_one_out_1(counts: np.ndarray, alpha: np.ndarray) -> float:
-    d, w = np.nonzero(counts)
-    return counts[d, w] @ np.log((counts[d, w] - 1 + alpha[w]) / (counts.sum() - 1 + alpha.sum()))
-
-
-def _leave_one_out_2(counts: np.ndarray, alpha: np.ndarray) -> float:
-    d, w = np.nonzero(counts)
-    return np.log((counts[d, w] - 1 + alpha[w]) / (counts.sum(axis=1)[d] - 1 + alpha.sum())).sum()
-
-
-def _leave_one_out_3(counts: np.ndarray, alpha: np.ndarray) -> float:
-    lengths = counts.sum(axis=1, keepdims=True)
-    return (counts * np.log((counts - 1 + alpha) / (lengths - 1 + alpha.sum()))).sum()
-
-
 leave_one_out = task(
     cases=_collection_cases,
     hints=[
@@ -221,16 +147,16 @@ leave_one_out = task(
     ],
     mistakes=[
         "Each word is helping to predict itself. Take it out of the counts first.",
-        lambda counts, alpha: xlogy(counts, _shares(counts + alpha)).sum(),
+        edit("[d, w] - 1", "[d, w]") + edit("[d] - 1", "[d]"),
         "You took the word out of its own count, but the document got shorter too.",
-        _leave_one_out_0,
+        edit("[d] - 1", "[d]"),
         "You divide by the length of the whole collection. Each document has its own θ.",
-        _leave_one_out_1,
+        edit("counts.sum(axis=1)[d]", "counts.sum()"),
         "You scored each distinct word once. A word that occurs twice is predicted twice.",
-        _leave_one_out_2,
+        edit("counts[d, w] @ np.log(theta)", "np.log(theta).sum()"),
         "You took out a word that is not there. With α below 1 that is the logarithm of a negative number, "
         "and 0 times NaN is still NaN.",
-        _leave_one_out_3,
+        edit("np.nonzero(counts)", "np.nonzero(counts >= 0)"),
     ],
 )
 
@@ -252,26 +178,12 @@ def _mixture_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield hedge | {"clicks": 400, "views": 4000}
 
 
-Belief = tuple[np.ndarray, float]
-
-
-def _with_forecast(weights: np.ndarray, a: np.ndarray, b: np.ndarray, clicks: int, views: int) -> Belief:
-    return weights, weights @ ((a + clicks) / (a + b + views))
-
-
-def _hedged_update_0(weights: np.ndarray, a: np.ndarray, b: np.ndarray, clicks: int, views: int) -> Belief:
-    new_weights, _ = hedged_update.solution(weights, a, b, clicks, views)
-    return new_weights, weights @ ((a + clicks) / (a + b + views))
-
-
-def _hedged_update_1(weights: np.ndarray, a: np.ndarray, b: np.ndarray, clicks: int, views: int) -> Belief:
-    new_weights, _ = hedged_update.solution(weights, a, b, clicks, views)
-    return new_weights, new_weights @ (a / (a + b))
-
-
-def _hedged_update_2(weights: np.ndarray, a: np.ndarray, b: np.ndarray, clicks: int, views: int) -> Belief:
+def _multiplies_without_logarithms(
+    weights: np.ndarray, a: np.ndarray, b: np.ndarray, clicks: int, views: int
+) -> tuple[np.ndarray, float]:
     products = weights * beta(a + clicks, b + views - clicks) / beta(a, b)
-    return _with_forecast(products / products.sum(), a, b, clicks, views)
+    posterior = products / products.sum()
+    return posterior, posterior @ ((a + clicks) / (a + b + views))
 
 
 hedged_update = task(
@@ -284,21 +196,17 @@ hedged_update = task(
     ],
     mistakes=[
         "Your weights did not move. A part that predicted the data well should gain weight.",
-        lambda weights, a, b, clicks, views: _with_forecast(weights, a, b, clicks, views),
+        edit(" + betaln(a_new, b_new) - betaln(a, b)", ""),
         "The new weights are right, but your forecast still averages with the old ones.",
-        _hedged_update_0,
+        edit("posterior @", "weights @"),
         "The new weights are right, but the parts have learned too. Forecast from their posteriors.",
-        _hedged_update_1,
+        edit("a_new / (a_new + b_new)", "a / (a + b)"),
         "You dropped B(a, b) as a constant, but it differs from one part to the next.",
-        lambda weights, a, b, clicks, views: hedged_update.solution(
-            weights * beta(a, b), a, b, clicks, views
-        ),
+        edit(" - betaln(a, b)", ""),
         "The old weights play no part in your new ones. Bayes' rule needs a prior here too.",
-        lambda weights, a, b, clicks, views: hedged_update.solution(
-            np.ones(len(weights)), a, b, clicks, views
-        ),
+        edit("np.log(weights) + ", ""),
         "Right for a few views, but after thousands every marginal likelihood rounds to 0. "
         "Only their ratios matter: compare them as logarithms.",
-        _hedged_update_2,
+        _multiplies_without_logarithms,
     ],
 )

@@ -1,12 +1,14 @@
-"""Tasks of exercise set 05: networks as plain dicts, to be evaluated, sorted, sampled and rewired."""
+"""Exercises 05: networks as plain dicts, to be evaluated, sorted, sampled and rewired."""
 
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, task, then
+from pgmcourse.probability import marginal, mutual_information
+
+notebook = notebook_beside(__file__)
 
 Parents = dict[str, list[str]]
 Arrays = dict[str, np.ndarray]
@@ -45,10 +47,6 @@ def _state_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"parents": _TANGLE, "tables": _tables(rng, _TANGLE, _TANGLE_SIZES), "x": x}
 
 
-def _entries(parents: Parents, tables: Arrays, x: dict[str, int]) -> list[float]:
-    return [tables[name][tuple(x[v] for v in (*own, name))] for name, own in parents.items()]
-
-
 state_probability = task(
     cases=_state_cases,
     hints=[
@@ -59,19 +57,13 @@ state_probability = task(
     giveaways=[_NETWORK],
     mistakes=[
         "You added the entries. Their logarithms add, but what do probabilities do?",
-        lambda parents, tables, x: sum(_entries(parents, tables, x)),
+        edit("1.0", "0.0") + edit("*=", "+="),
         "You skipped the variables without parents. Each of them has a table too.",
-        lambda parents, tables, x: math.prod(
-            _entries({name: own for name, own in parents.items() if own}, tables, x)
-        ),
+        edit("row[x[name]]", "row[x[name]] if own else 1"),
         "You put the variable's own state first. Its axis is the last of its table.",
-        lambda parents, tables, x: math.prod(
-            tables[name][tuple(x[v] for v in (name, *own))] for name, own in parents.items()
-        ),
+        edit("in own", "in [name, *own]") + edit("row[x[name]]", "row"),
         "You took the parents in the order of x. The axes of a table follow the order of parents[name].",
-        lambda parents, tables, x: math.prod(
-            _entries({name: [v for v in x if v in own] for name, own in parents.items()}, tables, x)
-        ),
+        edit("in own", "in x if parent in own"),
     ],
 )
 
@@ -97,13 +89,13 @@ count_free = task(
     giveaways=[_NETWORK],
     mistakes=[
         'You took one from each table, which gives "th" 151. How many sums must a table satisfy?',
-        lambda tables: sum(int(np.count_nonzero(table)) - 1 for table in tables.values()),
+        edit("- n_rows", "- 1"),
         "That is the count when every entry may move. Here the zeros are fixed.",
-        lambda tables: sum(table.size - table[..., 0].size for table in tables.values()),
+        edit("np.count_nonzero(table)", "table.size"),
         "You counted every entry that is not fixed at 0 or 1, but each row must still sum to 1.",
-        lambda tables: sum(int(np.count_nonzero((table > 0) & (table < 1))) for table in tables.values()),
+        edit("np.count_nonzero(table) - n_rows", "np.sum((table > 0) & (table < 1))"),
         "len(table) is the number of rows only for one parent. What about none, or two?",
-        lambda tables: sum(int(np.count_nonzero(table)) - len(table) for table in tables.values()),
+        edit("- n_rows", "- len(table)"),
     ],
 )
 
@@ -122,26 +114,13 @@ def _graph_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"parents": dict(sorted(parents.items()))}
 
 
-def _placeable(parents: Parents) -> list[str]:
-    """The variables, parents first, up to the point at which a cycle blocks all the others."""
-    order: list[str] = []
-    while ready := [name for name, own in parents.items() if name not in order and set(own) <= set(order)]:
-        order += ready
-    return order
-
-
-def _sorted_or_empty(parents: Parents) -> list[str]:
-    order = _placeable(parents)
-    return order if len(order) == len(parents) else []
-
-
 def _is_topological(got: Any, expected: list[str], parents: Parents) -> bool:
     if not isinstance(got, list | tuple) or not expected or sorted(got) != sorted(expected):
         return False
     return all(set(parents[name]) <= set(got[:i]) for i, name in enumerate(got))
 
 
-def _parents_first_0(parents: Parents) -> list[str]:
+def _makes_one_pass(parents: Parents) -> list[str]:
     order: list[str] = []
     for name, own in parents.items():
         if set(own) <= set(order):
@@ -167,13 +146,13 @@ parents_first = task(
     accept=_is_topological,
     mistakes=[
         "Your order is backwards: each child comes before its parents.",
-        lambda parents: _sorted_or_empty(parents)[::-1],
+        then(lambda order: order[::-1]),
         "You sorted by the number of parents. A variable with one parent may have to wait for one with two.",
         lambda parents: sorted(parents, key=lambda name: len(parents[name])),
         "You returned the part that could be sorted. Why were the other variables left over?",
-        lambda parents: _placeable(parents),
+        edit("return []", "return order"),
         "You went through the variables only once. One that had to wait may be ready now.",
-        _parents_first_0,
+        _makes_one_pass,
     ],
 )
 
@@ -189,27 +168,6 @@ def _uniform_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"parents": _TANGLE, "tables": _tables(rng, _TANGLE, _TANGLE_SIZES), "u": u}
 
 
-def _first_beyond(row: np.ndarray, u: float) -> int:
-    return int(np.sum(row.cumsum() <= u))
-
-
-def _draw(
-    parents: Parents, tables: Arrays, u: Arrays, choose: Callable[[np.ndarray, float], Any] = _first_beyond
-) -> Arrays:
-    x: Arrays = {}
-    for name, own in parents.items():
-        rows = [tables[name][tuple(x[v][n] for v in own)] for n in range(len(u[name]))]
-        x[name] = np.array([choose(row, chance) for row, chance in zip(rows, u[name], strict=True)])
-    return x
-
-
-def _draw_states_0(parents: Parents, tables: Arrays, u: Arrays) -> Arrays:
-    x: Arrays = {}
-    for name, own in parents.items():
-        x[name] = np.searchsorted(tables[name][tuple(x[v][0] for v in own)].cumsum(), u[name], side="right")
-    return x
-
-
 draw_states = task(
     cases=_uniform_cases,
     hints=[
@@ -221,15 +179,13 @@ draw_states = task(
     mistakes=[
         "When u equals a running total, it belongs to the next piece. "
         "Otherwise u = 0 could draw a state whose probability is 0.",
-        lambda parents, tables, u: _draw(
-            parents, tables, u, lambda row, chance: np.sum(row.cumsum() < chance)
-        ),
+        edit("<= chance", "< chance"),
         "You compared u with the probabilities themselves. Where does each state's piece end?",
-        lambda parents, tables, u: _draw(parents, tables, u, lambda row, chance: np.argmax(chance < row)),
+        edit("np.sum(np.cumsum(row) <= chance)", "np.argmax(chance < row)"),
         "You always took the most probable state. Let u choose, so that rare states occur too.",
-        lambda parents, tables, u: _draw(parents, tables, u, lambda row, _: row.argmax()),
+        edit("np.sum(np.cumsum(row) <= chance)", "np.argmax(row)"),
         "Every observation used the row of the first. Each has its own parents' states, and so its own row.",
-        _draw_states_0,
+        edit("x[parent][n]", "x[parent][0]"),
     ],
 )
 
@@ -244,22 +200,10 @@ def _arrow_cases(rng: np.random.Generator) -> Iterator[Case]:
     }
 
 
-def _pair(p_x: np.ndarray, p_y: np.ndarray) -> np.ndarray:
-    """p(x, y | u, v), with axes (u, v, y, x)."""
-    return np.einsum("ux,vxy->uvyx", p_x, p_y)
-
-
-def _as_rows(weights: np.ndarray) -> np.ndarray:
-    filled = np.where(weights.any(axis=-1, keepdims=True), weights, 1)
-    return filled / filled.sum(axis=-1, keepdims=True)
-
-
-_TwoTables = tuple[np.ndarray, np.ndarray]
-
-
-def _reverse_arrow_0(p_x: np.ndarray, p_y: np.ndarray) -> _TwoTables:
-    q_y = _pair(p_x, p_y).sum(axis=-1)
-    return q_y, _pair(p_x, p_y) / q_y[..., None]
+def _reverses_without_the_prior(p_x: np.ndarray, p_y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    q_y, _ = reverse_arrow.solution(p_x, p_y)
+    _, q_x = reverse_arrow.solution(np.ones_like(p_x), p_y)
+    return q_y, q_x
 
 
 reverse_arrow = task(
@@ -272,20 +216,14 @@ reverse_arrow = task(
     giveaways=[_NETWORK],
     mistakes=[
         "Your q_x is p(x, y | u, v). A row of a conditional table must sum to 1.",
-        lambda p_x, p_y: (
-            _pair(p_x, p_y).sum(axis=-1),
-            _pair(p_x, p_y),
-        ),
+        edit("together / q_y[u, v, y]", "together") + edit("1 / n_x", "0.0"),
         "You turned p_y round and rescaled it, as if all the states of X were equally likely. "
         "Bayes' rule needs the prior too.",
-        lambda p_x, p_y: (_pair(p_x, p_y).sum(axis=-1), _as_rows(_pair(np.ones_like(p_x), p_y))),
+        _reverses_without_the_prior,
         "The last two axes of q_x are swapped. Y is now a parent, and X's own axis goes last.",
-        lambda p_x, p_y: (
-            _pair(p_x, p_y).sum(axis=-1),
-            _as_rows(_pair(p_x, p_y)).swapaxes(2, 3),
-        ),
+        edit("return q_y, q_x", "return q_y, q_x.swapaxes(2, 3)"),
         "You divided 0 by 0 for a y that cannot occur. See the statement for that row.",
-        _reverse_arrow_0,
+        edit("q_y[u, v, y] > 0", "True"),
     ],
 )
 
@@ -307,13 +245,11 @@ def _order_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"joint": joint, "order": rng.permutation(5).tolist() if shuffled else [3, 0, 4, 1, 2]}
 
 
-def _matters(joint: np.ndarray, i: int, j: int, others: list[int]) -> bool:
-    """Whether p(x_i | x_j, x_others) changes with x_j."""
-    kept = joint.sum(axis=tuple(set(range(joint.ndim)) - {i, j, *others}), keepdims=True)
-    return bool(np.ptp(kept / kept.sum(axis=i, keepdims=True), axis=j).max() > 1e-9)
-
-
-_Families = dict[int, set[int]]
+def _tests_each_pair_alone(joint: np.ndarray, order: list[int]) -> dict[int, set[int]]:
+    return {
+        i: {j for j in order[:n] if mutual_information(marginal(joint, [i, j])) > 1e-14}
+        for n, i in enumerate(order)
+    }
 
 
 fewest_parents = task(
@@ -326,19 +262,14 @@ fewest_parents = task(
     mistakes=[
         "You tested each pair alone. A variable may matter only together with others, or stop mattering once "
         "they are known: condition on all the earlier variables.",
-        lambda joint, order: (
-            {i: {j for j in order[:n] if _matters(joint, i, j, [])} for n, i in enumerate(order)}
-        ),
-        "You conditioned on the later variables too. In the chain rule they do not appear: sum them out first.",
-        lambda joint, order: (
-            {i: {j for j in order[:n] if _matters(joint, i, j, order)} for n, i in enumerate(order)}
-        ),
+        _tests_each_pair_alone,
+        "You conditioned on the later variables too. In the chain rule they do not appear: "
+        "sum them out first.",
+        edit("order[position + 1 :]", "[]"),
         "You kept every earlier variable, which is the plain chain rule. "
         "Did you divide to get a conditional, and allow for rounding when you compared its rows?",
-        lambda joint, order: ({i: set(order[:n]) for n, i in enumerate(order)}),
+        edit("> 1e-9", ">= 0"),
         "You went through the variables by their numbers. 'Earlier' means earlier in order.",
-        lambda joint, order: (
-            {i: {j for j in range(i) if _matters(joint, i, j, list(range(i)))} for i in order}
-        ),
+        lambda joint, order: notebook.fewest_parents(joint, sorted(order)),
     ],
 )

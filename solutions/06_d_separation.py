@@ -1,13 +1,14 @@
-"""Tasks of exercise set 06: reading independence from a DAG, and what follows from it."""
+"""Exercises 06: reading independence from a DAG, and what follows from it."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import combinations
+from collections.abc import Iterator
 
 import networkx as nx
 import numpy as np
 
 from pgmcourse import graphs
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, task
+
+notebook = notebook_beside(__file__)
 
 Parents = dict[str, list[str]]
 
@@ -39,12 +40,6 @@ def _graph(parents: Parents) -> nx.DiGraph:
     return nx.DiGraph(parents).reverse()
 
 
-def _above(parents: Parents, nodes: Iterable[str]) -> set[str]:
-    """The nodes and their ancestors."""
-    graph = _graph(parents)
-    return {found for node in nodes for found in (node, *nx.ancestors(graph, node))}
-
-
 def _path_cases(rng: np.random.Generator) -> Iterator[Case]:
     for arrows, path, given in [
         ("ac bc cd de", "acb", ""),
@@ -67,16 +62,6 @@ def _path_cases(rng: np.random.Generator) -> Iterator[Case]:
             yield {"parents": parents, "path": paths[rng.integers(len(paths))], "given": rest[:2]}
 
 
-def _path_is_active_0(parents: Parents, path: list[str], given: list[str]) -> bool:
-    opened = [node for node in path if _above(parents, [node]) & set(given)]
-    return all(_passes(parents, path, given, opened))
-
-
-def _path_is_active_1(parents: Parents, path: list[str], given: list[str]) -> bool:
-    opened = _above(parents, given)
-    return all(node in opened if len(parents[node]) > 1 else node not in given for node in path[1:-1])
-
-
 path_is_active = task(
     cases=_path_cases,
     hints=[
@@ -88,32 +73,21 @@ path_is_active = task(
     giveaways=_SEPARATION_TESTS,
     mistakes=[
         "You open a collider only if it is observed itself. What about the nodes below it?",
-        lambda parents, path, given: all(_passes(parents, path, given, given)),
+        edit("climbing += parents[node]", ""),
         "You looked at a collider's children, but a descendant may be many arrows below it.",
-        lambda parents, path, given: all(
-            _passes(parents, path, given, {*given, *(p for node in given for p in parents[node])})
-        ),
+        edit("+= parents[node]", "+= parents[node] if node in given else []"),
         "You looked only below a collider. It also opens when it is observed itself.",
-        lambda parents, path, given: all(
-            _passes(parents, path, given, _above(parents, (p for node in given for p in parents[node])))
-        ),
-        "You looked above a collider, not below it. Are your arrows reversed? `parents[v]` lists those into v.",
-        _path_is_active_0,
-        "You take every node with two parents for a collider. It is one only if this path enters and leaves it "
-        "by its parents.",
-        _path_is_active_1,
+        edit("list(given)", "[parent for node in given for parent in parents[node]]"),
+        "You looked above a collider, not below it. Are your arrows reversed? "
+        "`parents[v]` lists those into v.",
+        edit("+= parents[node]", "+= [child for child in parents if node in parents[child]]"),
+        "You take every node with two parents for a collider. "
+        "It is one only if this path enters and leaves it by its parents.",
+        edit("before in parents[node] and after in parents[node]", "len(parents[node]) > 1"),
         "You treat a collider like a chain or a fork. Observing it has the opposite effect.",
         lambda parents, path, given: not set(path) & set(given),
     ],
 )
-
-
-def _passes(parents: Parents, path: list[str], given: list[str], opened: Iterable[str]) -> list[bool]:
-    """For each inner node, whether it lets news through if the open colliders are `opened`."""
-    return [
-        node in opened if {a, b} <= set(parents[node]) else node not in given
-        for a, node, b in zip(path, path[1:], path[2:], strict=False)
-    ]
 
 
 def _group_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -126,11 +100,6 @@ def _group_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"parents": parents, "group": rng.permutation(list(parents))[:members].tolist()}
 
 
-def _group_blanket_0(parents: Parents, group: list[str]) -> set[str]:
-    graph = _graph(parents)
-    return {other for node in group for other in nx.all_neighbors(graph, node)} - set(group)
-
-
 group_blanket = task(
     cases=_group_cases,
     hints=[
@@ -141,21 +110,16 @@ group_blanket = task(
     giveaways=["pgmcourse.graphs.markov_blanket", "pgmcourse.graphs.moralize", "networkx.moral_graph"],
     mistakes=[
         "Those are only the neighbours. Observing a child opens a collider: which nodes does that let in?",
-        _group_blanket_0,
+        edit("|= family", "|= family if node in group else {node}"),
         "One member can lie in another's blanket, but the shield must be outside the group.",
-        lambda parents, group: _blankets(parents, group),
+        lambda parents, group: {v for node in group for v in notebook.group_blanket(parents, [node])},
         "You kept the group itself. The blanket holds only nodes outside it.",
-        lambda parents, group: _blankets(parents, group) | set(group),
-        "You took the parents' other children. Observing a parent already blocks that fork; the danger is on the "
-        "far side of a child.",
-        lambda parents, group: group_blanket.solution(nx.to_dict_of_lists(_graph(parents)), group),
+        edit("mentioned - set(group)", "mentioned"),
+        "You took the parents' other children. "
+        "Observing a parent already blocks that fork; the danger is on the far side of a child.",
+        lambda parents, group: notebook.group_blanket(nx.to_dict_of_lists(_graph(parents)), group),
     ],
 )
-
-
-def _blankets(parents: Parents, group: list[str]) -> set[str]:
-    graph = _graph(parents)
-    return {other for node in group for other in graphs.markov_blanket(graph, node)}
 
 
 def _pair_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -187,21 +151,6 @@ def _rewired_pair(rng: np.random.Generator, equivalent: bool) -> Case:
             return {"first": first, "second": second}
 
 
-def _same_independences_0(first: Parents, second: Parents) -> bool:
-    def colliders(parents: Parents) -> set[tuple[frozenset[str], str]]:
-        return {(frozenset(pair), node) for node in parents for pair in combinations(parents[node], 2)}
-
-    return _same_skeleton_and(colliders, first, second)
-
-
-def _same_independences_1(first: Parents, second: Parents) -> bool:
-    def listed(parents: Parents) -> set[tuple[tuple[str, str], str]]:
-        pairs = {(pair, node) for node in parents for pair in combinations(parents[node], 2)}
-        return {(pair, node) for pair, node in pairs if frozenset(pair) not in _skeleton(parents)}
-
-    return _same_skeleton_and(listed, first, second)
-
-
 same_independences = task(
     cases=_pair_cases,
     hints=[
@@ -218,26 +167,18 @@ same_independences = task(
     ],
     mistakes=[
         "You compared only the skeletons. A chain and a collider have the same one.",
-        lambda first, second: _skeleton(first) == _skeleton(second),
+        edit("return skeleton, colliders", "return skeleton"),
         "You compared the edges with their directions. A skeleton has no arrowheads.",
-        lambda first, second: set(_graph(first).edges) == set(_graph(second).edges),
+        edit("frozenset((p, node))", "(p, node)"),
         "You compared only the v-structures. An extra edge also removes an independence.",
-        lambda first, second: graphs.v_structures(_graph(first)) == graphs.v_structures(_graph(second)),
-        "You count every collider. If an edge joins its two parents, they are never separated, whichever way the "
-        "arrows point.",
-        _same_independences_0,
+        edit("return skeleton, colliders", "return colliders"),
+        "You count every collider. "
+        "If an edge joins its two parents, they are never separated, whichever way the arrows point.",
+        edit("frozenset(pair) not in skeleton", "True"),
         "Your answer depends on the order in which a node's parents are listed. a → c ← b is also b → c ← a.",
-        _same_independences_1,
+        edit("(frozenset(pair), node)", "(pair, node)"),
     ],
 )
-
-
-def _skeleton(parents: Parents) -> set[frozenset[str]]:
-    return {frozenset((parent, node)) for node in parents for parent in parents[node]}
-
-
-def _same_skeleton_and(feature: Callable[[Parents], object], first: Parents, second: Parents) -> bool:
-    return _skeleton(first) == _skeleton(second) and feature(first) == feature(second)
 
 
 def _cycling_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -253,16 +194,6 @@ def _cycling_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"usual": usual, "careful": careful, "risk": np.array([dry, rainy]).round(4)}
 
 
-def _cancelling_share_0(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float | None:
-    share = _crossing(usual, careful, risk)
-    return share if share <= 1 else None
-
-
-def _cancelling_share_1(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float | None:
-    share = _crossing(usual, careful, risk)
-    return share if share >= 0 else None
-
-
 cancelling_share = task(
     cases=_cycling_cases,
     hints=[
@@ -274,27 +205,19 @@ cancelling_share = task(
     atol=1e-6,
     mistakes=[
         "That solves the equation, but it is not a share. When can the paths not cancel?",
-        lambda usual, careful, risk: _crossing(usual, careful, risk),
+        edit(" if 0 <= s <= 1 else None", ""),
         "You rule out a share above 1, but a share cannot be negative either.",
-        _cancelling_share_0,
+        edit("0 <= s <= 1", "s <= 1"),
         "You rule out a negative share, but a share cannot be above 1 either.",
-        _cancelling_share_1,
+        edit("0 <= s <= 1", "0 <= s"),
         "That is the share who ride as usual. s is the share who take care.",
-        lambda usual, careful, risk: _if_a_share(1 - _crossing(usual, careful, risk)),
+        edit("return s", "return 1 - s"),
         "You measured what care saves with the dry risks. But the careful riders are out in the rain.",
-        lambda usual, careful, risk: _if_a_share((risk[1] - risk[0]) @ usual / (risk[0] @ (usual - careful))),
+        edit("(nobody - everybody)", "(risk[0] @ (usual - careful))"),
         "You moved an impossible share to the nearest end, where the risks still differ.",
-        lambda usual, careful, risk: np.clip(_crossing(usual, careful, risk), 0, 1),
+        edit("else None", "else np.clip(s, 0, 1)"),
     ],
 )
-
-
-def _crossing(usual: np.ndarray, careful: np.ndarray, risk: np.ndarray) -> float:
-    return (risk[1] - risk[0]) @ usual / (risk[1] @ (usual - careful))
-
-
-def _if_a_share(share: float) -> float | None:
-    return share if 0 <= share <= 1 else None
 
 
 def _function_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -336,30 +259,6 @@ def _random_question(rng: np.random.Generator) -> Case:
     }
 
 
-def _surely_independent_0(
-    parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]
-) -> bool:
-    known = set(given)
-    for node in functions:
-        if known.issuperset(parents[node]):
-            known.add(node)
-    return _separated(parents, xs, ys, known)
-
-
-def _surely_independent_1(
-    parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]
-) -> bool:
-    known = _known(parents, given, functions)
-    return _separated(parents, xs, [y for y in ys if y not in known], known - set(xs))
-
-
-def _surely_independent_2(
-    parents: Parents, xs: list[str], ys: list[str], given: list[str], functions: list[str]
-) -> bool:
-    known = _known(parents, given, functions)
-    return all(_separated(parents, xs, [y], known - {y}) for y in ys)
-
-
 surely_independent = task(
     cases=_function_cases,
     hints=[
@@ -372,32 +271,18 @@ surely_independent = task(
     giveaways=_SEPARATION_TESTS,
     mistakes=[
         "That is plain d-separation. A function of known nodes blocks paths as they do.",
-        lambda parents, xs, ys, given, functions: _separated(parents, xs, ys, set(given)),
+        edit("for _ in functions", "for _ in []"),
         "One known parent is not enough to fix a function's value. It needs all of them.",
-        lambda parents, xs, ys, given, functions: _separated(
-            parents, xs, ys, _known(parents, given, functions, any)
-        ),
-        "You went through the functions once. A function of a function is known too, whichever is listed first.",
-        _surely_independent_0,
+        edit("issuperset", "intersection"),
+        "You went through the functions once. "
+        "A function of a function is known too, whichever is listed first.",
+        edit("for _ in functions", "for each in functions") + edit("node in functions", "node in [each]"),
         "You let a path start at a node of xs that is already known. A known value has nothing left to tell.",
-        _surely_independent_1,
+        edit("children = {", "known -= set(xs); children = {"),
         "You let a path end at a node of ys that is already known. Nothing can be news about a known value.",
-        _surely_independent_2,
+        edit("if node not in known", "if node not in known or node in ys"),
     ],
 )
-
-
-def _known(
-    parents: Parents, given: list[str], functions: list[str], enough: Callable[..., bool] = all
-) -> set[str]:
-    known = set(given)
-    for _ in functions:
-        known |= {node for node in functions if enough(parent in known for parent in parents[node])}
-    return known
-
-
-def _separated(parents: Parents, xs: list[str], ys: list[str], known: set[str]) -> bool:
-    return graphs.d_separated(_graph(parents), set(xs) - known, set(ys) - known, known)
 
 
 def _query_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -415,11 +300,6 @@ def _query_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"parents": parents, "x": x, "given": rest[:n_given]}
 
 
-def _tables_that_matter_0(parents: Parents, x: str, given: list[str]) -> set[str]:
-    graph, others = _graph(parents), set(parents) - {x, *given}
-    return {x} | {node for node in others if not graphs.d_separated(graph, node, x, given)}
-
-
 tables_that_matter = task(
     cases=_query_cases,
     hints=[
@@ -430,15 +310,16 @@ tables_that_matter = task(
         "for observed nodes and for x too.",
     ],
     mistakes=[
-        "Those are the nodes that are d-connected to x. Whether a node's value would matter is another question "
-        "than whether its table does: try an unobserved child of x.",
-        _tables_that_matter_0,
-        "You kept x, the observed nodes and all their ancestors. The other tables do sum to 1, but some of these "
-        "cancel too when you divide by p(given).",
-        lambda parents, x, given: _above(parents, [x, *given]),
-        "You left out every observed node. The table of an observed child of x is the likelihood in Bayes' rule.",
-        lambda parents, x, given: tables_that_matter.solution(parents, x, given) - set(given),
+        "Those are the nodes that are d-connected to x. Whether a node's value would matter is another "
+        "question than whether its table does: try an unobserved child of x.",
+        edit('f"{v}?"', "v") + edit("if not", "if v == x or v not in given and not"),
+        "You kept x, the observed nodes and all their ancestors. "
+        "The other tables do sum to 1, but some of these cancel too when you divide by p(given).",
+        lambda parents, x, given: {x, *given}.union(*(nx.ancestors(_graph(parents), v) for v in [x, *given])),
+        "You left out every observed node. "
+        "The table of an observed child of x is the likelihood in Bayes' rule.",
+        edit("if not", "if v not in given and not"),
         "You left out x. Its own table always has a say in its posterior.",
-        lambda parents, x, given: tables_that_matter.solution(parents, x, given) - {x},
+        edit("if not", "if v != x and not"),
     ],
 )

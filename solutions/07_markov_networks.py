@@ -1,22 +1,19 @@
-"""Tasks of exercise set 07: factors, undirected graphs, and the ways between them and a distribution."""
+"""Exercises 07: factors, undirected graphs, and the ways between them and a distribution."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations, pairwise, product
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, notebook_beside, task, then
+
+notebook = notebook_beside(__file__)
 
 Graph = dict[str, list[str]]
+Scope = tuple[str, ...]
 Tables = list[tuple[tuple[int, ...], np.ndarray]]  # each with its scope
-
-
-def _spread(scope: Sequence[Any], table: np.ndarray, variables: Sequence[Any]) -> np.ndarray:
-    """`table` with an axis for each of `variables`, of length 1 where it lacks one."""
-    arranged = table.transpose([scope.index(v) for v in variables if v in scope])
-    return np.expand_dims(arranged, [axis for axis, v in enumerate(variables) if v not in scope])
 
 
 def _dag_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -40,13 +37,10 @@ def _arrows(parents: Graph) -> list[tuple[str, str]]:
     return [(parent, child) for child, own in parents.items() for parent in own]
 
 
-def _moral(parents: Graph) -> dict[str, set[str]]:
-    return _joined(parents, (e for child, own in parents.items() for e in combinations([child, *own], 2)))
-
-
-def _moral_neighbours_0(parents: Graph) -> dict[str, set[str]]:
-    married = _joined(parents, (edge for own in parents.values() for edge in combinations(own, 2)))
-    return {node: married[node].union(parents[node]) for node in parents}
+def _marries_only_the_next_parent(parents: Graph) -> dict[str, set[str]]:
+    return _joined(
+        parents, [*_arrows(parents), *(pair for own in parents.values() for pair in pairwise(own))]
+    )
 
 
 moral_neighbours = task(
@@ -65,15 +59,13 @@ moral_neighbours = task(
         "You only dropped the arrowheads. Two parents of one child share a table too.",
         lambda parents: _joined(parents, _arrows(parents)),
         "You joined each parent only to the next in the list. What of the first and third?",
-        lambda parents: _joined(
-            parents, [*_arrows(parents), *(e for own in parents.values() for e in pairwise(own))]
-        ),
+        _marries_only_the_next_parent,
         "A child lists its parents, but they do not list it. An edge has two ends.",
-        _moral_neighbours_0,
+        edit(".add(b)", ".update({b} - {child})"),
         "A node without any edges has gone missing. It still needs its key.",
-        lambda parents: ({node: others for node, others in _moral(parents).items() if others}),
+        then(lambda graph: {node: others for node, others in graph.items() if others}),
         "You paired a node with itself. It is not its own neighbour.",
-        lambda parents: ({node: others | {node} for node, others in _moral(parents).items()}),
+        edit("node: set()", "node: {node}"),
     ],
 )
 
@@ -95,20 +87,6 @@ def _wall_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield case("abcdefghijk", [*edges, (order[1], order[6])], order[:n_sources], order[3:5])
 
 
-def _reached(neighbours: Graph, sources: Iterable[str], given: Iterable[str]) -> set[str]:
-    waiting = list(sources)
-    seen = {*waiting, *given}
-    for node in waiting:
-        waiting += [other for other in neighbours[node] if other not in seen]
-        seen.update(neighbours[node])
-    return set(waiting)
-
-
-def _cut_off_0(neighbours: Graph, sources: list[str], given: list[str]) -> set[str]:
-    walled_in = {node for node in sources if set(neighbours[node]) <= set(given)}
-    return cut_off.solution(neighbours, sources, given) | walled_in
-
-
 cut_off = task(
     cases=_wall_cases,
     hints=[
@@ -125,19 +103,15 @@ cut_off = task(
     ],
     mistakes=[
         "Your set includes the given nodes. They are the wall, and lie on neither side of it.",
-        lambda neighbours, sources, given: set(neighbours) - _reached(neighbours, sources, given),
+        edit("return remaining", "return remaining | set(given)"),
         "Your set includes a source that is walled in. Take the sources out before you search.",
-        _cut_off_0,
+        edit(" - set(sources)", ""),
         "You stopped at the sources' own neighbours. An open path may be of any length.",
-        lambda neighbours, sources, given: set(neighbours).difference(
-            sources, given, *(neighbours[node] for node in sources)
-        ),
+        edit("waiting.append(other)", ""),
         "You searched from the first source only. A node must be cut off from all of them.",
-        lambda neighbours, sources, given: set(neighbours).difference(
-            _reached(neighbours, sources[:1], given), sources, given
-        ),
+        lambda neighbours, sources, given: notebook.cut_off(neighbours, sources[:1], given) - set(sources),
         "Your search walks through the given nodes. A path ends when it meets one.",
-        lambda neighbours, sources, given: set(neighbours) - _reached(neighbours, sources, []) - set(given),
+        edit(" - set(given)", "") + edit("return remaining", "return remaining - set(given)"),
     ],
 )
 
@@ -151,18 +125,12 @@ def _product_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"f_scope": tuple(first), "f": f, "g_scope": tuple(second), "g": g}
 
 
-def _multiply_0(
-    f_scope: tuple[str, ...], f: np.ndarray, g_scope: tuple[str, ...], g: np.ndarray
-) -> np.ndarray:
-    variables = list(dict.fromkeys([*f_scope, *g_scope]))
-    return _spread(f_scope, f, variables) * _spread(g_scope, g, variables)
+def _reshapes_without_transposing(f_scope: Scope, f: np.ndarray, g_scope: Scope, g: np.ndarray) -> np.ndarray:
+    def spread(scope: Scope, table: np.ndarray) -> np.ndarray:
+        return table.reshape([table.shape[scope.index(v)] if v in scope else 1 for v in variables])
 
-
-def _multiply_1(
-    f_scope: tuple[str, ...], f: np.ndarray, g_scope: tuple[str, ...], g: np.ndarray
-) -> np.ndarray:
     variables = sorted({*f_scope, *g_scope})
-    return f.reshape(_spread(f_scope, f, variables).shape) * g.reshape(_spread(g_scope, g, variables).shape)
+    return spread(f_scope, f) * spread(g_scope, g)
 
 
 multiply = task(
@@ -175,9 +143,9 @@ multiply = task(
     giveaways=["pgmcourse.networks.Factor"],
     mistakes=[
         "The numbers are right, but the axes are in order of first mention, not alphabetical.",
-        _multiply_0,
+        edit("sorted(sizes)", "list(sizes)"),
         "You reshaped the tables without reordering their axes. A scope need not be alphabetical.",
-        _multiply_1,
+        _reshapes_without_transposing,
         "You summed over the shared variables, as a matrix product does. They keep their axes.",
         lambda f_scope, f, g_scope, g: np.einsum(f"{''.join(f_scope)},{''.join(g_scope)}", f, g),
         "That is an outer product, which gives a shared variable two axes. It should have one.",
@@ -200,24 +168,9 @@ def _energy_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"sizes": [3, 3], "energies": [((0, 1), np.where(np.eye(3), np.inf, 0))]}
 
 
-def _total_energy(sizes: list[int], energies: Tables) -> np.ndarray:
-    return sum((_spread(scope, table, range(len(sizes))) for scope, table in energies), np.zeros(sizes))
-
-
-def _log_z_0(sizes: list[int], energies: Tables) -> float:
-    with np.errstate(over="ignore", divide="ignore"):
-        return np.log(np.exp(-_total_energy(sizes, energies)).sum())
-
-
-def _log_z_1(sizes: list[int], energies: Tables) -> float:
-    energy = _total_energy(sizes, energies)
-    with np.errstate(invalid="ignore"):
-        return np.log(np.exp(energy.max() - energy).sum()) - energy.max()
-
-
-def _log_z_2(sizes: list[int], energies: Tables) -> float:
+def _skips_unmentioned_variables(sizes: list[int], energies: Tables) -> float:
     mentioned = {i for scope, _ in energies for i in scope}
-    return logsumexp(-_total_energy([k if i in mentioned else 1 for i, k in enumerate(sizes)], energies))
+    return log_z.solution([K if i in mentioned else 1 for i, K in enumerate(sizes)], energies)
 
 
 log_z = task(
@@ -231,13 +184,13 @@ log_z = task(
     rtol=1e-8,
     mistakes=[
         "You have the sign of the energy wrong. A state of high energy is improbable.",
-        lambda sizes, energies: logsumexp(_total_energy(sizes, energies)),
+        edit("-totals", "totals"),
         "Your Z overflows, or falls to 0, before you take its logarithm. Avoid forming Z itself.",
-        _log_z_0,
+        edit("special.logsumexp(-totals)", "np.log(np.exp(-totals).sum())"),
         "You shifted by the highest energy, which may be infinite. The largest term has the lowest.",
-        _log_z_1,
+        edit("special.logsumexp(-totals)", "np.log(np.exp(totals.max() - totals).sum()) - totals.max()"),
         "You left out a variable that is in no table. Z sums over its states as well.",
-        _log_z_2,
+        _skips_unmentioned_variables,
         "You totalled each table on its own. Tables that share a variable must agree on its state.",
         lambda sizes, energies: sum(logsumexp(-table) for _, table in energies),
     ],
@@ -249,7 +202,8 @@ def _joint_cases(rng: np.random.Generator) -> Iterator[Case]:
         energies = [(scope, rng.uniform(0, 0.4, [sizes[i] for i in scope])) for scope in scopes]
         for _, table in energies:
             table[(-1,) * table.ndim] += 1.5  # so that no edge is faint by chance
-        scores = np.exp(-_total_energy(sizes, energies))
+        x = np.indices(sizes)
+        scores = np.exp(-sum(table[tuple(x[i] for i in scope)] for scope, table in energies))
         return {"joint": scores / scores.sum()}
 
     yield {"joint": np.array([[[4, 2], [1, 2]], [[2, 1], [2, 4]]]) / 18}
@@ -265,16 +219,6 @@ def _joint_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield case([3, 2, 2, 3, 2], [(a, c, e), (e, b), (b, d)])
 
 
-def _interacting(joint: np.ndarray, view: Callable[[np.ndarray], np.ndarray]) -> set[tuple[int, int]]:
-    """The pairs that interact in `view(table)`, where the table's axes are the pair and then all the rest."""
-    edges = set()
-    for i, j in combinations(range(joint.ndim), 2):
-        logs = np.log(view(np.moveaxis(joint, (i, j), (0, 1)).reshape(joint.shape[i], joint.shape[j], -1)))
-        if np.abs(logs - logs[:1] - logs[:, :1] + logs[:1, :1]).max() > 1e-9:
-            edges.add((i, j))
-    return edges
-
-
 fewest_edges = task(
     cases=_joint_cases,
     hints=[
@@ -286,13 +230,13 @@ fewest_edges = task(
     mistakes=[
         "You tested each pair with the other variables summed out. The ends of a chain are dependent too, "
         "and need no edge. What should be held fixed?",
-        lambda joint: _interacting(joint, lambda table: table.sum(axis=2)),
+        edit("(table)", "(table.sum(axis=2, keepdims=True))"),
         "You held the other variables at their first states only. Any setting may show a link.",
-        lambda joint: _interacting(joint, lambda table: table[:, :, 0]),
+        edit("(table)", "(prob.normalize(table[:, :, :1]))"),
         "You compared only the first two states of each pair. Some variables have more.",
-        lambda joint: _interacting(joint, lambda table: table[:2, :2]),
+        edit("(table)", "(prob.normalize(table[:2, :2]))"),
         "Those are the pairs that need no edge. Independence is what removes one.",
-        lambda joint: set(combinations(range(joint.ndim), 2)) - _interacting(joint, lambda table: table),
+        edit("> 1e-9", "<= 1e-9"),
     ],
 )
 
@@ -310,32 +254,6 @@ def _pairwise_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"size": size, "potentials": list(zip(scopes, tables, strict=True))}
 
 
-def _spin_weight(table: np.ndarray, axes: Sequence[int]) -> float:
-    """The coefficient, in log table, of the product of the spins on `axes`."""
-    signs = [np.prod([x[axis] for axis in axes]) for x in product((-1, 1), repeat=table.ndim)]
-    return float(np.mean(signs * np.log(table).ravel()))
-
-
-def _ising(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
-    couplings, fields = np.zeros((size, size)), np.zeros(size)
-    for scope, table in potentials:
-        for axis, i in enumerate(scope):
-            fields[i] += _spin_weight(table, [axis])
-        if len(scope) == 2:
-            couplings[scope] += _spin_weight(table, [0, 1])
-    return couplings + couplings.T, fields
-
-
-def _ising_form_0(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
-    couplings, fields = _ising(size, potentials)
-    return 4 * couplings, fields
-
-
-def _ising_form_1(size: int, potentials: Tables) -> tuple[np.ndarray, np.ndarray]:
-    couplings, fields = _ising(size, potentials)
-    return couplings, -fields
-
-
 ising_form = task(
     cases=_pairwise_cases,
     hints=[
@@ -345,17 +263,14 @@ ising_form = task(
     ],
     mistakes=[
         "J is right, but your fields ignore the edges. A lopsided table also pulls on each end.",
-        lambda size, potentials: (
-            _ising(size, potentials)[0],
-            _ising(size, [each for each in potentials if len(each[0]) == 1])[1],
-        ),
+        edit("spin @ logs.sum(axis=1)", "0") + edit("spin @ logs.sum(axis=0)", "0"),
         "Your couplings are four times too large. With states ±1, how often does J enter your sum?",
-        _ising_form_0,
+        edit("@ spin / 4", "@ spin"),
         "Each edge adds double its share to J and h. How many entries did you add up?",
-        lambda size, potentials: _ising(size, [(scope, table**table.ndim) for scope, table in potentials]),
+        edit("np.log(table)", "len(scope) * np.log(table)"),
         "Your fields have the wrong sign. Index 0 of a table is the state −1.",
-        _ising_form_1,
+        edit("[-1, 1]", "[1, -1]"),
         "An edge's two ends have each other's fields. Rows belong to the scope's first variable.",
-        lambda size, potentials: _ising(size, [(scope, table.T) for scope, table in potentials]),
+        edit("i, j = scope", "j, i = scope"),
     ],
 )

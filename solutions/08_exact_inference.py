@@ -1,19 +1,20 @@
-"""Tasks of exercise set 08: elimination and messages, turned to questions that the lecture left open."""
+"""Exercises 08: elimination and messages, turned to questions that the lecture left open."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from pgmcourse.checks import Case, task
-from pgmcourse.networks import Factor
+from pgmcourse.checks import Case, edit, notebook_beside, task, then
+from pgmcourse.probability import normalize
+
+notebook = notebook_beside(__file__)
 
 Pair = tuple[tuple[str, ...], np.ndarray]  # a factor as plain data: its variables, and its table
-Neighbours = dict[str, list[str]]
-Edge = tuple[str, str]
+EdgeTables = dict[tuple[str, str], np.ndarray]
 
 _INFERENCE = [
     "pgmcourse.networks.Network",
@@ -21,33 +22,6 @@ _INFERENCE = [
     "pgmcourse.networks.enumerate_joint",
     "pgmcourse.networks.junction_tree",
 ]
-
-
-def _as_factors(pairs: Iterable[Pair]) -> list[Factor]:
-    return [
-        Factor(dict(zip(names, map(range, np.shape(table)), strict=True)), table) for names, table in pairs
-    ]
-
-
-def _multiply(factors: Iterable[Factor]) -> Factor:
-    return math.prod(factors, start=Factor({}, 1))
-
-
-def _split(factors: Sequence[Factor], variable: str) -> tuple[Factor, list[Factor]]:
-    """The product of the variable's bucket, and the other factors."""
-    bucket = [factor for factor in factors if variable in factor.variables]
-    return _multiply(bucket), [factor for factor in factors if variable not in factor.variables]
-
-
-def _eliminate(
-    factors: list[Factor], order: Iterable[str], collapse: Callable[[Factor, str], Factor] = Factor.sum_out
-) -> tuple[list[Factor], dict[str, Factor]]:
-    """The factors that are left, and the product of each bucket."""
-    products = {}
-    for variable in order:
-        products[variable], rest = _split(factors, variable)
-        factors = [*rest, collapse(products[variable], variable)]
-    return factors, products
 
 
 def _random_pairs(rng: np.random.Generator, scopes: Sequence[Sequence[str]]) -> list[Pair]:
@@ -74,15 +48,6 @@ def _bucket_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"factors": _random_pairs(rng, ["a", "bc", "a"]), "variable": "a"}
 
 
-def _sorted_table(factor: Factor) -> np.ndarray:
-    return factor.marginal(sorted(factor.variables)).values
-
-
-def _bucket_sum_0(factors: list[Pair], variable: str) -> np.ndarray:
-    table = bucket_sum.solution(factors, variable)
-    return table / table.sum()
-
-
 bucket_sum = task(
     cases=_bucket_cases,
     hints=[
@@ -92,31 +57,15 @@ bucket_sum = task(
     giveaways=_INFERENCE,
     mistakes=[
         "You multiplied all the factors. Those that do not mention the variable stay outside.",
-        lambda factors, variable: _sorted_table(_multiply(_as_factors(factors)).sum_out(variable)),
+        edit(" if variable in f.variables", ""),
         "You summed each factor before multiplying. A sum of products is not a product of sums.",
-        lambda factors, variable: _sorted_table(
-            _multiply(f.sum_out(variable) for f in _as_factors(factors) if variable in f.variables)
-        ),
+        edit("multiply(f for", "multiply(f.sum_out(variable) for"),
         "The numbers are right, but the axes are in order of first mention, not of the alphabet.",
-        lambda factors, variable: _split(_as_factors(factors), variable)[0].sum_out(variable).values,
+        edit("marginal(sorted(set(product.variables) - {variable}))", "sum_out(variable)"),
         "You normalised τ. It need not sum to 1, and its scale is part of p(e).",
-        _bucket_sum_0,
+        then(lambda tau: tau / tau.sum()),
     ],
 )
-
-
-def _fill(graph: nx.Graph, node: str) -> int:
-    return sum(not graph.has_edge(a, b) for a, b in combinations(graph[node], 2))
-
-
-def _greedy(neighbours: Neighbours, cost: Callable[[nx.Graph, str], Any], join: bool = True) -> list[str]:
-    graph, order = nx.Graph(neighbours), []
-    while graph:
-        order.append(node := min(sorted(graph), key=lambda node: cost(graph, node)))
-        if join:
-            graph.add_edges_from(combinations(graph[node], 2))
-        graph.remove_node(node)
-    return order
 
 
 def _graph_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -147,15 +96,13 @@ min_fill_order = task(
     ],
     mistakes=[
         "That takes the node with the fewest neighbours. Count the edges missing among them.",
-        lambda neighbours: _greedy(neighbours, lambda graph, node: len(graph[node])),
+        edit("key=fill", "key=lambda node: len(left[node])"),
         "You count the fill edges but never add them. Later scores depend on them.",
-        lambda neighbours: _greedy(neighbours, _fill, join=False),
+        edit(" | around", ""),
         "You scored the nodes once and sorted them. Each removal changes the scores.",
-        lambda neighbours: sorted(sorted(neighbours), key=lambda node: _fill(nx.Graph(neighbours), node)),
+        edit("order = []", "return sorted(sorted(left), key=fill)"),
         "Your ties go to the first node in the dict. They should go by the alphabet.",
-        lambda neighbours: _greedy(
-            neighbours, lambda graph, node: (_fill(graph, node), list(neighbours).index(node))
-        ),
+        edit("sorted(left)", "left"),
     ],
 )
 
@@ -184,28 +131,6 @@ def _record_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"factors": chain, "evidence": dict.fromkeys(hidden + seen, 1), "order": []}
 
 
-def _log(value: Any) -> float:
-    return math.log(value) if value > 0 else -math.inf
-
-
-def _rescaled(
-    factors: list[Pair], evidence: dict[str, int], order: list[str]
-) -> tuple[list[float], list[float]]:
-    """The logarithms of what was divided out of each τ, and of the numbers that are left at the end."""
-    left, scales = [factor.reduce(evidence) for factor in _as_factors(factors)], []
-    for variable in order:
-        product, rest = _split(left, variable)
-        tau = product.sum_out(variable)
-        scales.append(_log(tau.values.sum()))
-        left = [*rest, tau.normalize() if tau.values.any() else tau]
-    return scales, [_log(factor.values) for factor in left]
-
-
-def _log_evidence_0(factors: list[Pair], evidence: dict[str, int], order: list[str]) -> float:
-    scales, numbers = _rescaled(factors, evidence, order)
-    return math.fsum(scales) + _log(math.exp(math.fsum(numbers)))
-
-
 log_evidence = task(
     cases=_record_cases,
     hints=[
@@ -216,13 +141,13 @@ log_evidence = task(
     giveaways=_INFERENCE,
     mistakes=[
         "p(e) underflowed to 0 before you took its logarithm. Rescale as you go.",
-        lambda factors, evidence, order: _log(math.exp(log_evidence.solution(factors, evidence, order))),
+        then(np.exp) + then(np.log),
         "The numbers left at the end can underflow too, if multiplied. Add their logarithms.",
-        _log_evidence_0,
+        edit("sum(np.log(f.values) for f in left)", "np.log(math.prod(f.values for f in left))"),
         "A factor whose variables are all observed is in no bucket, and you left it out.",
-        lambda factors, evidence, order: math.fsum(_rescaled(factors, evidence, order)[0]),
+        edit(" + sum(np.log(f.values) for f in left)", ""),
         "That is p(e) itself. The task asks for its logarithm.",
-        lambda factors, evidence, order: math.exp(log_evidence.solution(factors, evidence, order)),
+        then(np.exp),
     ],
 )
 
@@ -245,24 +170,13 @@ def _tree_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _sides(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
-    """For each direction (i, j): the factor of i, times its messages from all neighbours but j."""
-    tree = nx.Graph(list(edges))
-    tables = edges | {(j, i): table.T for (i, j), table in edges.items()}
-    outwards = list(nx.bfs_edges(tree, next(iter(tree))))
-    sides: dict[Edge, np.ndarray] = {}
-    for i, j in [edge[::-1] for edge in reversed(outwards)] + outwards:
-        sides[i, j] = math.prod((sides[k, i] @ tables[k, i] for k in tree[i] if k != j), start=nodes[i])
-    return sides
+def _as_independent(joints: EdgeTables) -> EdgeTables:
+    return {edge: np.outer(joint.sum(axis=1), joint.sum(axis=0)) for edge, joint in joints.items()}
 
 
-def _normalised(tables: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
-    return {edge: table / table.sum() for edge, table in tables.items()}
-
-
-def _edge_marginals_0(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
-    sides = _sides(nodes, edges)
-    return {(i, j): table * np.outer(sides[i, j], sides[j, i]) for (i, j), table in edges.items()}
+def _uses_full_beliefs(nodes: dict[str, np.ndarray], edges: EdgeTables) -> EdgeTables:
+    beliefs = _as_independent(edge_marginals.solution(nodes, edges))
+    return {edge: normalize(table * beliefs[edge]) for edge, table in edges.items()}
 
 
 edge_marginals = task(
@@ -275,25 +189,16 @@ edge_marginals = task(
     giveaways=_INFERENCE,
     mistakes=[
         "That is the product of the two marginals, but neighbours are not independent.",
-        lambda nodes, edges: _independent(nodes, edges),
-        "You multiplied the edge's factor by both full beliefs. Each of those has already heard from the other "
-        "end, so something is counted twice.",
-        lambda nodes, edges: _normalised(
-            {edge: edges[edge] * table for edge, table in _independent(nodes, edges).items()}
-        ),
+        then(_as_independent),
+        "You multiplied the edge's factor by both full beliefs. "
+        "Each of those has already heard from the other end, so something is counted twice.",
+        _uses_full_beliefs,
         "The proportions are right, but each table must be divided by its total.",
-        _edge_marginals_0,
+        edit("values / values.sum()", "values"),
         "You used only the factors of the edge and its ends. The rest of the tree has a say.",
-        lambda nodes, edges: _normalised(
-            {(i, j): table * np.outer(nodes[i], nodes[j]) for (i, j), table in edges.items()}
-        ),
+        edit("side[i, j], side[j, i]", "nodes[i], nodes[j]"),
     ],
 )
-
-
-def _independent(nodes: dict[str, np.ndarray], edges: dict[Edge, np.ndarray]) -> dict[Edge, np.ndarray]:
-    joints = edge_marginals.solution(nodes, edges)
-    return {edge: np.outer(joint.sum(axis=1), joint.sum(axis=0)) for edge, joint in joints.items()}
 
 
 def _diagnosis_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -317,37 +222,21 @@ def _diagnosis_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"factors": _random_pairs(rng, scopes), "summed": summed, "chosen": chosen}
 
 
-def _trace_back(
-    factors: list[Factor], order: list[str], collapse: Callable[[Factor, str], Factor] = Factor.max_out
-) -> dict[str, int]:
-    best: dict[str, int] = {}
-    for variable, product in reversed(_eliminate(factors, order, collapse)[1].items()):
-        best[variable] = int(product.reduce(best).values.argmax())
-    return {variable: best[variable] for variable in order}
-
-
 def _as_good(
     got: Any, expected: dict[str, int], factors: list[Pair], summed: list[str], chosen: list[str]
 ) -> bool:
     if not isinstance(got, dict) or got.keys() != set(chosen):
         return False
-    left = _eliminate(_as_factors(factors), summed)[0]
-    if any(got[name] not in states for factor in left for name, states in factor.states.items()):
+    states = {name: own for f in notebook.as_factors(factors) for name, own in f.states.items()}
+    if any(got[name] not in states[name] for name in chosen):
         return False
-    return math.isclose(*(math.prod(factor[state] for factor in left) for state in (got, expected)))
+    theirs, best = (log_evidence.solution(factors, diagnosis, summed) for diagnosis in (got, expected))
+    return abs(theirs - best) < 1e-9
 
 
-def _best_diagnosis_0(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
-    left = _eliminate(_as_factors(factors), summed)[0]
-    marginals = {v: _multiply(_eliminate(left, [u for u in chosen if u != v])[0]) for v in chosen}
-    return {variable: int(marginal.values.argmax()) for variable, marginal in marginals.items()}
-
-
-def _best_diagnosis_1(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
-    products = _eliminate(_eliminate(_as_factors(factors), summed)[0], chosen, Factor.max_out)[1]
-    return {
-        v: int(p.max_out([u for u in p.variables if u != v]).values.argmax()) for v, p in products.items()
-    }
+def _takes_each_best_marginal(factors: list[Pair], summed: list[str], chosen: list[str]) -> dict[str, int]:
+    others = {v: [*summed, *(u for u in chosen if u != v)] for v in chosen}
+    return {v: best_diagnosis.solution(factors, others[v], [v])[v] for v in chosen}
 
 
 best_diagnosis = task(
@@ -362,17 +251,13 @@ best_diagnosis = task(
     mistakes=[
         "That is part of the best state of all the variables. A diagnosis should get credit for every way in "
         "which it can happen, not only the best one.",
-        lambda factors, summed, chosen: _trace_back(
-            _eliminate(_as_factors(factors), summed, Factor.max_out)[0], chosen
-        ),
+        edit("product.sum_out", "product.max_out"),
         "You took each variable's best marginal. The states must be best together.",
-        _best_diagnosis_0,
+        _takes_each_best_marginal,
         "You summed out the chosen variables too. Their buckets need a maximum.",
-        lambda factors, summed, chosen: _trace_back(
-            _eliminate(_as_factors(factors), summed)[0], chosen, Factor.sum_out
-        ),
+        edit("product.max_out", "product.sum_out"),
         "You fixed each state on the way forward, before the later variables were known.",
-        _best_diagnosis_1,
+        edit("reduce(best)", "max_out([v for v in products[variable].variables if v != variable])"),
     ],
 )
 
@@ -390,21 +275,10 @@ def _ranking_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"factors": _random_pairs(rng, list(pairwise(names))), "order": names}
 
 
-def _max_marginals(factors: list[Pair], order: list[str]) -> Iterator[np.ndarray]:
-    """For each variable, the weight of the best joint state that gives it each of its states."""
-    tables = _as_factors(factors)
-    for variable in order:
-        others = [other for other in order if other != variable]
-        yield _multiply(_eliminate(tables, others, Factor.max_out)[0]).values
-
-
-def _runner_up_0(factors: list[Pair], order: list[str]) -> float:
-    tables = _as_factors(factors)
-    best = _trace_back(tables, order)
-    changes = {
-        (v, s) for table in tables for v, states in table.states.items() for s in states if s != best[v]
-    }
-    return max(math.prod(table[best | {v: s}] for table in tables) for v, s in changes)
+def _changes_one_variable(factors: list[Pair], order: list[str]) -> float:
+    tables, best = notebook.as_factors(factors), best_diagnosis.solution(factors, [], order)
+    changes = {(v, s) for f in tables for v, states in f.states.items() for s in states if s != best[v]}
+    return max(math.prod(f[best | {v: s}] for f in tables) for v, s in changes)
 
 
 runner_up = task(
@@ -417,13 +291,11 @@ runner_up = task(
     giveaways=_INFERENCE,
     mistakes=[
         "That is the weight of the best state. The task asks for the next one.",
-        lambda factors, order: float(next(_max_marginals(factors, order)).max()),
+        edit("[-2]", "[-1]"),
         "You changed one variable and held the others still. The runner-up may differ in many.",
-        _runner_up_0,
-        "You took the second entry of the last bucket. The runner-up may agree with the winner on that variable, "
-        "and have been dropped by an earlier maximum.",
-        lambda factors, order: float(
-            np.sort(_multiply(_eliminate(_as_factors(factors), order[:-1], Factor.max_out)[0]).values)[-2]
-        ),
+        _changes_one_variable,
+        "You took the second entry of the last bucket. The runner-up may agree with the winner on that "
+        "variable, and have been dropped by an earlier maximum.",
+        edit("for kept in order", "for kept in order[-1:]"),
     ],
 )

@@ -1,19 +1,15 @@
-"""Tasks of exercise set 09: samplers and updates that go a step past the lecture's."""
+"""Exercises 09: samplers and updates that go a step past the lecture's."""
 
-import math
 from collections.abc import Iterator
-from typing import Any
+from functools import reduce
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, task, then
 
-Tables = dict[str, np.ndarray]
-Parents = dict[str, list[str]]
 State = dict[str, int]
 Factors = list[tuple[list[str], np.ndarray]]
-Edges = list[tuple[int, int, float]]
 
 
 def _budget_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -31,13 +27,13 @@ rejection_budget = task(
     ],
     mistakes=[
         "That is how many draws must be kept. How many must be made, to keep so many?",
-        lambda theta, r, p_evidence: (1 - theta) / (theta * r**2),
+        edit(" * p_evidence", ""),
         "That makes the standard error equal to r. It should be the share r of θ.",
-        lambda theta, r, p_evidence: theta * (1 - theta) / (r**2 * p_evidence),
+        edit("(1 - theta) / (theta * ", "theta * (1 - theta) / ("),
         "You multiplied by p(e). Should rarer evidence need fewer draws, or more?",
-        lambda theta, r, p_evidence: (1 - theta) / (theta * r**2) * p_evidence,
+        edit("* p_evidence", "/ p_evidence"),
         "That puts two standard errors within r θ. The task asks for one.",
-        lambda theta, r, p_evidence: 4 * (1 - theta) / (theta * r**2 * p_evidence),
+        then(lambda draws: 4 * draws),
     ],
 )
 
@@ -48,11 +44,6 @@ def _summary_cases(rng: np.random.Generator) -> Iterator[Case]:
         log_w = rng.normal(centre, 1, size).round(2)
         yield {"log_w": log_w, "f": rng.permutation(np.arange(size) < 2).astype(int)}
     yield {"log_w": np.array([-np.inf, -1500, -1501, -np.inf]), "f": np.array([1, 0, 1, 1])}
-
-
-def _weighted_summary_0(log_w: np.ndarray, f: np.ndarray) -> tuple[float, float, float]:
-    estimate, size, log_mean = weighted_summary.solution(log_w, f)
-    return estimate, size, log_mean + np.log(len(f))
 
 
 weighted_summary = task(
@@ -66,19 +57,15 @@ weighted_summary = task(
     mistakes=[
         "The formulas are right, but exp underflows or overflows on these logarithms. "
         "Which results would survive a rescaling of all the weights?",
-        lambda log_w, f: _summary(np.exp(log_w), f),
+        edit("np.max(log_w)", "0"),
         "The third number is for your rescaled weights. Undo the rescaling there.",
-        lambda log_w, f: _summary(np.exp(log_w - log_w.max()), f),
+        edit("peak + ", ""),
         "The third number is the log of the total weight. p(e) is estimated by the mean.",
-        _weighted_summary_0,
+        edit("w.mean()", "w.sum()"),
         "You dropped the draws of weight 0. They still count in the mean weight.",
-        lambda log_w, f: weighted_summary.solution(log_w[log_w > -np.inf], f[log_w > -np.inf]),
+        edit("w.mean()", "w[w > 0].mean()"),
     ],
 )
-
-
-def _summary(w: np.ndarray, f: np.ndarray) -> tuple[float, float, float]:
-    return w @ f / w.sum(), w.sum() ** 2 / (w @ w), np.log(w.mean())
 
 
 def _weight_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -106,17 +93,6 @@ def _weight_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _product(parents: Parents, tables: Tables, x: State, variables: Any) -> float:
-    return math.prod((tables[i][(*(x[j] for j in parents[i]), x[i])] for i in variables), start=1.0)
-
-
-def _proposal_weight_0(
-    parents: Parents, tables: Tables, x: State, observed: list[str], proposals: Tables
-) -> float:
-    ratio = _product(parents, proposals, x, proposals) / _product(parents, tables, x, proposals)
-    return _product(parents, tables, x, observed) * ratio
-
-
 proposal_weight = task(
     cases=_weight_cases,
     hints=[
@@ -128,17 +104,13 @@ proposal_weight = task(
     atol=1e-15,
     mistakes=[
         "That is the plain likelihood weight. A state that a proposal makes too common must count for less.",
-        lambda parents, tables, x, observed, proposals: _product(parents, tables, x, observed),
+        edit("tables[i][entry] / proposals[i][entry]", "1"),
         "The correction is upside down: a state that the proposal favours gains weight.",
-        _proposal_weight_0,
+        edit("tables[i][entry] / proposals[i][entry]", "proposals[i][entry] / tables[i][entry]"),
         "You divided the joint by the proposals alone. A variable drawn from its own table is part of q too.",
-        lambda parents, tables, x, observed, proposals: (
-            _product(parents, tables, x, tables) / _product(parents, proposals, x, proposals)
-        ),
+        edit("if i in observed", "if i not in proposals"),
         "You divided by the proposal's entry, but left out the network's own. It no longer cancels.",
-        lambda parents, tables, x, observed, proposals: (
-            _product(parents, tables, x, observed) / _product(parents, proposals, x, proposals)
-        ),
+        edit("tables[i][entry] / ", "1 / "),
     ],
 )
 
@@ -158,31 +130,8 @@ def _block_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"factors": tied, "x": {"a": 0, "b": 0}, "block": ["a", "b"]}
 
 
-def _scores(factors: Factors, x: State, block: list[str], used: Factors | None = None) -> np.ndarray:
-    sizes = {i: size for scope, table in factors for i, size in zip(scope, table.shape, strict=True)}
-    scores = np.ones([sizes[i] for i in block])
-    for states in np.ndindex(scores.shape):
-        trial = x | dict(zip(block, states, strict=True))
-        for scope, table in factors if used is None else used:
-            scores[states] *= table[tuple(trial[i] for i in scope)]
-    return scores
-
-
-def _block_conditional_0(factors: Factors, x: State, block: list[str]) -> np.ndarray:
-    scores = _scores(factors, x, block)
-    return scores / scores.sum(axis=-1, keepdims=True)
-
-
-def _block_conditional_1(factors: Factors, x: State, block: list[str]) -> np.ndarray:
-    scores = _scores(factors, x, block, [each for each in factors if set(block) <= set(each[0])])
-    return scores / scores.sum()
-
-
-def _block_conditional_2(factors: Factors, x: State, block: list[str]) -> np.ndarray:
-    result = np.ones(())
-    for i in block:
-        result = np.multiply.outer(result, block_conditional.solution(factors, x, [i]))
-    return result
+def _multiplies_separate_conditionals(factors: Factors, x: State, block: list[str]) -> np.ndarray:
+    return reduce(np.multiply.outer, [block_conditional.solution(factors, x, [i]) for i in block])
 
 
 block_conditional = task(
@@ -197,14 +146,14 @@ block_conditional = task(
     giveaways=["pgmcourse.networks.Network.posterior", "pgmcourse.networks.enumerate_joint"],
     mistakes=[
         "Those are the products of the factors. A distribution must sum to 1.",
-        lambda factors, x, block: _scores(factors, x, block),
+        edit("scores / scores.sum()", "scores") + edit("any(i in block for i in variables)", "True"),
         "Each row sums to 1. The block is drawn as one, so the whole table should.",
-        _block_conditional_0,
+        edit("scores.sum()", "scores.sum(axis=-1, keepdims=True)"),
         "You used only the factors that hold the whole block. One that holds a part of it does not cancel.",
-        _block_conditional_1,
+        edit("any(i in block for i in variables)", "all(i in variables for i in block)"),
         "You multiplied the variables' separate conditionals, each given the old states of the rest of the "
         "block. Tied variables would stay stuck. Score each joint state.",
-        _block_conditional_2,
+        _multiplies_separate_conditionals,
     ],
 )
 
@@ -221,20 +170,6 @@ def _ising_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _couplings(edges: Edges, size: int, both_ways: bool = True) -> np.ndarray:
-    matrix = np.zeros((size, size))
-    for i, j, coupling in edges:
-        matrix[i, j] = coupling
-    return matrix + matrix.T if both_ways else matrix
-
-
-def _in_turn(couplings: np.ndarray, h: np.ndarray, m: np.ndarray, mean_of: Any = np.tanh) -> np.ndarray:
-    m = m.astype(float)
-    for i in range(len(m)):
-        m[i] = mean_of(h[i] + couplings[i] @ m)
-    return m
-
-
 ising_sweep = task(
     cases=_ising_cases,
     hints=[
@@ -245,13 +180,13 @@ ising_sweep = task(
     giveaways=["pgmcourse.networks.mean_field", "pgmcourse.networks.mean_field_steps"],
     mistakes=[
         "You updated every variable from the old means. That can lower the bound: use each new mean at once.",
-        lambda edges, h, m: np.tanh(h + _couplings(edges, len(h)) @ m),
+        edit("m = np.array(m, dtype=float)", "old, m = m, np.zeros(len(m))") + edit("m[j]", "old[j]"),
         "Each edge acts on its first variable only. It is listed once, but pulls on both ends.",
-        lambda edges, h, m: _in_turn(_couplings(edges, len(h), both_ways=False), h, m),
+        edit("neighbours[j].append((i, J))", ""),
         "You stored qᵢ(+1), which lies between 0 and 1. The mean also counts the state −1.",
-        lambda edges, h, m: _in_turn(_couplings(edges, len(h)), h, m, lambda field: expit(2 * field)),
+        edit("np.tanh(", "0.5 + 0.5 * np.tanh("),
         "The pull is half as strong as it should be, as if the states were 0 and 1. What is the score of −1?",
-        lambda edges, h, m: _in_turn(_couplings(edges, len(h)), h, m, lambda field: 2 * expit(field) - 1),
+        edit("h[i] + sum(J", "h[i] / 2 + sum(J / 2"),
     ],
 )
 
@@ -265,20 +200,6 @@ def _chain_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"scores": np.array([2.0, 5, 1, 3]), "proposal": one_way}
 
 
-def _staying_if_refused(moves: np.ndarray) -> np.ndarray:
-    return moves + np.diag(1 - moves.sum(axis=1))
-
-
-def _accepted(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
-    flow = scores[:, None] * proposal
-    return np.minimum(flow, flow.T) / scores[:, None]
-
-
-def _balanced_chain_0(scores: np.ndarray, proposal: np.ndarray) -> np.ndarray:
-    moves = _accepted(scores, proposal)
-    return moves / moves.sum(axis=1, keepdims=True)
-
-
 balanced_chain = task(
     cases=_chain_cases,
     hints=[
@@ -290,12 +211,13 @@ balanced_chain = task(
     ],
     mistakes=[
         "You compared the scores alone. That works only if each move is proposed as often as its reverse.",
-        lambda scores, proposal: _staying_if_refused(proposal * np.minimum(1, scores / scores[:, None])),
+        edit("np.minimum(flow, flow.T)", "proposal * np.minimum(scores[:, None], scores)"),
         "Some rows sum to less than 1. Where is the chain after a refused move?",
-        lambda scores, proposal: _accepted(scores, proposal),
-        "You rescaled each row, as if the chain tried again until a move was accepted. That upsets the balance.",
-        _balanced_chain_0,
+        edit(" + np.diag(1 - moves.sum(axis=1))", ""),
+        "You rescaled each row, as if the chain tried again until a move was accepted. "
+        "That upsets the balance.",
+        edit("+ np.diag(1 - moves.sum(axis=1))", "/ moves.sum(axis=1, keepdims=True)"),
         "This chain favours the states with low scores. Is your ratio upside down?",
-        lambda scores, proposal: balanced_chain.solution(1 / scores, proposal),
+        edit("scores[:, None] * proposal", "proposal / scores[:, None]") + edit(") / scores", ") * scores"),
     ],
 )

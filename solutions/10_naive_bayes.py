@@ -1,11 +1,11 @@
-"""Tasks of exercise set 10: building a spam filter, pricing its errors, testing it and fooling it."""
+"""Exercises 10: building a spam filter, pricing its errors, testing it and fooling it."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from pgmcourse.checks import Case, task
+from pgmcourse.checks import Case, edit, task, then
 
 _WORDS = ["cash", "free", "hello", "lunch", "meeting", "now", "offer", "report", "win"]
 _FILTERS = [
@@ -26,10 +26,6 @@ def _token_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"documents": [["freedom", "window", "free"]], "vocabulary": ["win", "free"]}
 
 
-def _counts(documents: list[Any], vocabulary: list[str]) -> np.ndarray:
-    return np.array([[document.count(word) for word in vocabulary] for document in documents])
-
-
 count_matrix = task(
     cases=_token_cases,
     hints=[
@@ -43,13 +39,13 @@ count_matrix = task(
     ],
     mistakes=[
         "A repeated word counted once. Setting an entry to 1 does that, as does += with a list of columns.",
-        lambda documents, vocabulary: np.minimum(_counts(documents, vocabulary), 1),
+        edit("+= 1", "= 1"),
         "Your columns are in alphabetical order. Keep the order in which the vocabulary came.",
-        lambda documents, vocabulary: _counts(documents, sorted(vocabulary)),
+        edit("enumerate(vocabulary)", "enumerate(sorted(vocabulary))"),
         "You have a row for each word. In this course, each document is a row.",
-        lambda documents, vocabulary: _counts(documents, vocabulary).T,
+        then(np.transpose),
         "You counted pieces of words: 'window' is not a use of 'win'. Compare whole tokens.",
-        lambda documents, vocabulary: _counts([" ".join(document) for document in documents], vocabulary),
+        lambda documents, vocabulary: [[" ".join(d).count(word) for word in vocabulary] for d in documents],
     ],
 )
 
@@ -62,30 +58,6 @@ def _search_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"counts": counts, "query": rng.integers(1, 4, columns)}
     yield {"counts": np.array([[0, 0, 0], [1, 3, 0]]), "query": np.array([2, 1, 0])}
     yield {"counts": np.array([[1, 2, 0], [0, 1, 1]]), "query": np.array([0, 0, 0])}
-
-
-def _idf(counts: np.ndarray) -> np.ndarray:
-    return 1 + np.log((1 + len(counts)) / (1 + (counts > 0).sum(axis=0)))
-
-
-def _unit(rows: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
-    return rows / np.where(lengths > 0, lengths, 1)
-
-
-def _tfidf_similarity_0(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
-    idf = 1 + np.log((1 + len(counts)) / (1 + counts.sum(axis=0)))
-    return _unit(counts * idf) @ _unit(query * idf)
-
-
-def _tfidf_similarity_1(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
-    idf = _idf(np.vstack([counts, query]))
-    return _unit(counts * idf) @ _unit(query * idf)
-
-
-def _tfidf_similarity_2(counts: np.ndarray, query: np.ndarray) -> np.ndarray:
-    rows, wanted = counts * _idf(counts), query * _idf(counts)
-    return rows @ wanted / (np.linalg.norm(rows, axis=1) * np.linalg.norm(wanted))
 
 
 tfidf_similarity = task(
@@ -102,15 +74,15 @@ tfidf_similarity = task(
     ],
     mistakes=[
         "Your M_w counts every use of the word. It should count the documents that hold it.",
-        _tfidf_similarity_0,
+        edit("(counts > 0)", "counts"),
         "The query helped to set your idf. Only the stored documents count in N and M_w.",
-        _tfidf_similarity_1,
+        edit("len(counts)", "len(counts) + 1") + edit("(counts > 0)", "(np.vstack([counts, query]) > 0)"),
         "The query kept its raw counts. It needs the same weights as the documents.",
-        lambda counts, query: _unit(counts * _idf(counts)) @ _unit(query),
+        edit("query * idf", "query"),
         "You scaled the documents to length 1, but not the query.",
-        lambda counts, query: _unit(counts * _idf(counts)) @ (query * _idf(counts)),
+        edit(" * np.linalg.norm(wanted)", ""),
         "A row with no words has length 0, and you divided by it. Its similarity is 0.",
-        _tfidf_similarity_2,
+        edit("np.where(lengths > 0, lengths, 1)", "lengths"),
     ],
 )
 
@@ -132,31 +104,6 @@ def _gap_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"B": B, "y": _labels(rng, 3, 2), "b": b, "alpha": 1.0}
 
 
-def _by_class(rows: np.ndarray, y: np.ndarray) -> np.ndarray:
-    return np.array([rows[y == c].sum(axis=0) for c in (0, 1)])
-
-
-def _coins(B: np.ndarray, y: np.ndarray, alpha: float, outcomes: int = 2) -> np.ndarray:
-    return (_by_class(B == 1, y) + alpha) / (_by_class(B >= 0, y) + outcomes * alpha)
-
-
-def _coin_odds(theta: np.ndarray, y: np.ndarray, b: np.ndarray) -> float:
-    a = np.log(np.bincount(y)) + np.log(theta) @ (b == 1) + np.log(1 - theta) @ (b == 0)
-    return a[1] - a[0]
-
-
-def _bernoulli_log_odds_0(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
-    theta = _coins(B, y, alpha, outcomes=1)
-    a = np.log(np.bincount(y)) + np.log(np.where(b == 1, theta, 1 - theta)[:, b >= 0]).sum(axis=1)
-    return a[1] - a[0]
-
-
-def _bernoulli_log_odds_1(B: np.ndarray, y: np.ndarray, b: np.ndarray, alpha: float) -> float:
-    theta = _coins(B, y, alpha)
-    joint = np.bincount(y) / len(y) * np.where(b == 1, theta, 1 - theta)[:, b >= 0].prod(axis=1)
-    return np.log(joint[1] / joint[0])
-
-
 bernoulli_log_odds = task(
     cases=_gap_cases,
     hints=[
@@ -168,18 +115,19 @@ bernoulli_log_odds = task(
     giveaways=_FILTERS,
     mistakes=[
         "Only the words that are present gave evidence. A word known to be absent does too.",
-        lambda B, y, b, alpha: _coin_odds(_coins(B, y, alpha), y, np.where(b == 1, 1, -1)),
-        "In the new message, you took an unknown word for an absent one. Sum over both of its values instead.",
-        lambda B, y, b, alpha: _coin_odds(_coins(B, y, alpha), y, np.maximum(b, 0)),
+        edit(" + np.log(1 - theta[b == 0]).sum()", ""),
+        "In the new message, you took an unknown word for an absent one. "
+        "Sum over both of its values instead.",
+        edit("b == 0", "b != 1"),
         "You divided by the size of the class, which takes an unknown training entry for an absent word. "
         "In how many rows was this word seen to be present or absent?",
-        lambda B, y, b, alpha: _coin_odds(_coins(np.maximum(B, 0), y, alpha), y, b),
+        edit("present + absent", "np.sum(y == c)"),
         "You added alpha to the total once. A word can be present or absent: how many pseudo-counts is that?",
-        _bernoulli_log_odds_0,
+        edit("2 * alpha", "alpha"),
         "That is the evidence of the words alone. The classes are not equally common.",
-        lambda B, y, b, alpha: _coin_odds(_coins(B, y, alpha), np.array([0, 1]), b),
+        edit("np.log(np.mean(y == c))", "0"),
         "With many words, your products underflow to 0. Add logarithms instead.",
-        _bernoulli_log_odds_1,
+        edit("a[1] - a[0]", "np.log(np.exp(a[1]) / np.exp(a[0]))"),
     ],
 )
 
@@ -196,10 +144,6 @@ def _cost_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _logit(share: float) -> float:
-    return np.log(share / (1 - share))
-
-
 cheapest_threshold = task(
     cases=_cost_cases,
     hints=[
@@ -210,19 +154,14 @@ cheapest_threshold = task(
     ],
     mistakes=[
         "That is right only while the share of spam is unchanged. Which prior is inside s?",
-        lambda cost_lost, cost_missed, share_trained, share_now: np.log(cost_lost / cost_missed),
+        edit(" + old_prior - new_prior", ""),
         "The costs are swapped. If losing ham is dear, should flagging be easier or harder?",
-        lambda cost_lost, cost_missed, share_trained, share_now: (
-            np.log(cost_missed / cost_lost) + _logit(share_trained) - _logit(share_now)
-        ),
-        "Your correction goes the wrong way. When spam grows commoner, less evidence should be enough to flag.",
-        lambda cost_lost, cost_missed, share_trained, share_now: (
-            np.log(cost_lost / cost_missed) - _logit(share_trained) + _logit(share_now)
-        ),
+        edit("cost_lost / cost_missed", "cost_missed / cost_lost"),
+        "Your correction goes the wrong way. "
+        "When spam grows commoner, less evidence should be enough to flag.",
+        edit("old_prior - new_prior", "new_prior - old_prior"),
         "You corrected by the ratio of the shares of spam. The share of ham has changed too: compare odds.",
-        lambda cost_lost, cost_missed, share_trained, share_now: np.log(
-            cost_lost / cost_missed * share_trained / share_now
-        ),
+        edit("old_prior - new_prior", "np.log(share_trained / share_now)"),
     ],
 )
 
@@ -234,26 +173,8 @@ def _left_out_cases(rng: np.random.Generator) -> Iterator[Case]:
         y, counts = _labels(rng, ham, spam), rng.poisson(1.2, (ham + spam, size))
         x = counts[np.argmax(y == c)]
         x[0] += 2
-        yield {"totals": _by_class(counts, y), "sizes": np.bincount(y), "x": x, "c": c, "alpha": alpha}
-
-
-def _count_odds(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, alpha: float) -> float:
-    theta = (totals + alpha) / (totals + alpha).sum(axis=1, keepdims=True)
-    a = np.log(sizes) + np.log(theta) @ x
-    return a[1] - a[0]
-
-
-def _left_out_log_odds_0(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
-    own = np.arange(2) == c
-    theta = (totals - np.outer(own, x) + alpha) / (totals + alpha).sum(axis=1, keepdims=True)
-    return np.diff(np.log(sizes - own) + np.log(theta) @ x)[0]
-
-
-def _left_out_log_odds_1(totals: np.ndarray, sizes: np.ndarray, x: np.ndarray, c: int, alpha: float) -> float:
-    own = np.arange(2) == c
-    rest = totals - np.outer(own, x)
-    theta = (rest + alpha) / (rest.sum(axis=1, keepdims=True) + alpha)
-    return np.diff(np.log(sizes - own) + np.log(theta) @ x)[0]
+        totals = np.array([counts[y == label].sum(axis=0) for label in (0, 1)])
+        yield {"totals": totals, "sizes": np.bincount(y), "x": x, "c": c, "alpha": alpha}
 
 
 left_out_log_odds = task(
@@ -266,19 +187,15 @@ left_out_log_odds = task(
     giveaways=_FILTERS,
     mistakes=[
         "That is the score from the full model, which has already seen this message.",
-        lambda totals, sizes, x, c, alpha: _count_odds(totals, sizes, x, alpha),
+        edit("totals[c] -= x", "") + edit("sizes[c] -= 1", ""),
         "The message's words are gone, but it still counts in the prior.",
-        lambda totals, sizes, x, c, alpha: _count_odds(
-            totals - np.outer(np.arange(2) == c, x), sizes, x, alpha
-        ),
+        edit("sizes[c] -= 1", ""),
         "You reduced the words' counts but divided by the old total, so one class's θ no longer sums to 1.",
-        _left_out_log_odds_0,
+        edit("/ (totals + alpha)", "/ (totals + np.outer([1 - c, c], x) + alpha)"),
         "You added alpha to a class's total once. Each of the V words brings its own.",
-        _left_out_log_odds_1,
+        edit("(totals + alpha).sum(axis=1, keepdims=True)", "(totals.sum(axis=1, keepdims=True) + alpha)"),
         "Those are the log odds of the message's own class. Return those of spam against ham, whatever c is.",
-        lambda totals, sizes, x, c, alpha: (
-            (2 * c - 1) * left_out_log_odds.solution(totals, sizes, x, c, alpha)
-        ),
+        edit("[1] / sizes[0]", "[c] / sizes[1 - c]") + edit("[1] / theta[0]", "[c] / theta[1 - c]"),
     ],
 )
 
@@ -305,27 +222,12 @@ def _disguise_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"theta": np.array([[0.5], [0.5]]), "b": np.array([1]), "share": 0.5}
 
 
-def _presence_odds(theta: np.ndarray, b: np.ndarray, share: float) -> float:
-    return _logit(share) + np.diff(np.log(np.where(b == 1, theta, 1 - theta)).sum(axis=1))[0]
-
-
-def _changes(theta: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """What editing each word alone would add to the log odds."""
-    return (1 - 2 * b) * np.diff(np.log(theta / (1 - theta)), axis=0)[0]
-
-
-def _greedy_edits(score: float, changes: np.ndarray) -> set[int]:
-    order = np.argsort(changes, kind="stable")
-    through = np.flatnonzero(score + np.append(0, changes[order].cumsum()) <= 0)
-    return set(order[: through[0]].tolist()) if len(through) else {-1}
-
-
 def _is_as_short_and_works(
     got: Any, expected: set[int], theta: np.ndarray, b: np.ndarray, share: float
 ) -> bool:
     edited = np.isin(np.arange(len(b)), list(got))
     as_short = len(got) == edited.sum() == len(expected)
-    return as_short and _presence_odds(theta, b ^ edited, share) <= 0
+    return as_short and fewest_edits.solution(theta, b ^ edited, share) == set()  # no more edits are needed
 
 
 fewest_edits = task(
@@ -340,14 +242,12 @@ fewest_edits = task(
     accept=_is_as_short_and_works,
     mistakes=[
         "You only delete words. Adding a word that is typical of ham is an edit too.",
-        lambda theta, b, share: _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * b),
+        edit("if_present - if_absent", "0"),
         "You only add words. Deleting a word that is typical of spam is an edit too.",
-        lambda theta, b, share: _greedy_edits(_presence_odds(theta, b, share), _changes(theta, b) * (1 - b)),
+        edit("if_absent - if_present", "0"),
         "You valued an edit by log(θ₁ / θ₀) alone. In the Bernoulli model an absent word has a term too.",
-        lambda theta, b, share: _greedy_edits(
-            _presence_odds(theta, b, share), (1 - 2 * b) * np.log(theta[1] / theta[0])
-        ),
+        edit("if_absent - if_present, if_present - if_absent", "-if_present, if_present"),
         "Your starting score leaves out the prior, which is part of the filter's log odds.",
-        lambda theta, b, share: _greedy_edits(_presence_odds(theta, b, 0.5), _changes(theta, b)),
+        edit("np.log(share / (1 - share)) + ", ""),
     ],
 )

@@ -1,13 +1,11 @@
-"""Tasks of exercise set 11: weights, gradients and priors in cases that the lecture did not solve."""
+"""Exercises 11: weights, gradients and priors in cases that the lecture did not solve."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, log_softmax, softmax
 
-from pgmcourse.checks import Case, task
-from pgmcourse.checks._compare import shape_of
+from pgmcourse.checks import Case, edit, same, task, then
 
 
 def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -17,11 +15,6 @@ def _score_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"scores": rng.normal(0, 2, (2, 3)).round(1) + np.array([[1000], [-1000]])}
     yield {"scores": rng.normal(0, 2, (1, 3)).round(1) + np.array([0, -900, 0])}
     yield {"scores": np.array([[0.5, -np.inf, rng.normal()]]).round(1)}
-
-
-def _log_probabilities_0(scores: np.ndarray) -> np.ndarray:
-    shifted = scores - scores.max()
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
 
 
 log_probabilities = task(
@@ -38,14 +31,17 @@ log_probabilities = task(
         "sklearn.utils.extmath.softmax",
     ],
     mistakes=[
-        "The exponential of a large score overflows. Which change to a row leaves its probabilities as they are?",
-        lambda scores: scores - np.log(np.exp(scores).sum(axis=1, keepdims=True)),
-        "You shifted every row by the same number, so a row far below the rest underflows. Each needs its own.",
-        _log_probabilities_0,
-        "A tiny probability rounded to 0 before you took its logarithm. Do the division as a subtraction of logs.",
-        lambda scores: np.log(softmax(scores, axis=1)),
+        "The exponential of a large score overflows. "
+        "Which change to a row leaves its probabilities as they are?",
+        edit("scores - scores.max(axis=1, keepdims=True)", "scores"),
+        "You shifted every row by the same number, so a row far below the rest underflows. "
+        "Each needs its own.",
+        edit("max(axis=1, keepdims=True)", "max()"),
+        "A tiny probability rounded to 0 before you took its logarithm. "
+        "Do the division as a subtraction of logs.",
+        then(np.exp) + then(np.log),
         "You normalised each column. Z(x) sums over the classes of one example.",
-        lambda scores: log_softmax(scores, axis=0),
+        edit("max(axis=1", "max(axis=0") + edit("sum(axis=1", "sum(axis=0"),
     ],
 )
 
@@ -57,11 +53,6 @@ def _poisson_cases(rng: np.random.Generator) -> Iterator[Case]:
         yield {"prior": np.array([1 - share, share]), "means": rng.uniform(0.1, 5, (2, size)).round(2)}
 
 
-def _poisson_weights_0(prior: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, float]:
-    w, b = poisson_weights.solution(prior, means)
-    return -w, -b
-
-
 poisson_weights = task(
     cases=_poisson_cases,
     hints=[
@@ -70,23 +61,16 @@ poisson_weights = task(
         "What multiplies x_i is its weight. Everything that is left, with no x in it, is the intercept.",
     ],
     mistakes=[
-        "Your intercept holds only the prior. A row of zeros is evidence too: how likely is it in each class?",
-        lambda prior, means: (
-            np.log(means[1] / means[0]),
-            np.log(prior[1] / prior[0]),
-        ),
+        "Your intercept holds only the prior. A row of zeros is evidence too: "
+        "how likely is it in each class?",
+        edit(" - np.sum(means[1] - means[0])", ""),
         "Your intercept leaves out the prior, as if the classes were equally common.",
-        lambda prior, means: (
-            np.log(means[1] / means[0]),
-            -np.sum(means[1] - means[0]),
-        ),
-        "The means enter your intercept with the wrong sign. Silence favours the class that expects fewer words.",
-        lambda prior, means: (
-            np.log(means[1] / means[0]),
-            np.log(prior[1] / prior[0]) + np.sum(means[1] - means[0]),
-        ),
+        edit("np.log(prior[1] / prior[0])", "0"),
+        "The means enter your intercept with the wrong sign. "
+        "Silence favours the class that expects fewer words.",
+        edit("- np.sum", "+ np.sum"),
         "Those are the log odds of class 0. A positive score should favour class 1.",
-        _poisson_weights_0,
+        then(lambda line: (-line[0], -line[1])),
     ],
 )
 
@@ -99,7 +83,7 @@ def _prior_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def _same_but_for_a_constant(got: Any, expected: np.ndarray, **case: np.ndarray) -> bool:
-    return shape_of(got) == np.shape(expected) and bool(np.ptp(np.subtract(got, expected)) < 1e-6)
+    return same(expected + (got[0] - expected[0]), got, rtol=0, atol=1e-6) and bool(np.isfinite(got[0]))
 
 
 moved_intercepts = task(
@@ -112,9 +96,9 @@ moved_intercepts = task(
     accept=_same_but_for_a_constant,
     mistakes=[
         "You put the new prior in, but the old one is still there, hidden in b.",
-        lambda b, old, new: b + np.log(new),
+        edit(" - np.log(old)", ""),
         "You moved the wrong way. A class that has become rarer should lose score.",
-        lambda b, old, new: b - np.log(new / old),
+        edit("np.log(new) - np.log(old)", "np.log(old) - np.log(new)"),
         "You scaled the intercepts. The priors scale the probabilities, and b is a logarithm.",
         lambda b, old, new: b * new / old,
         "You threw b away. It holds more than the prior: look at naive Bayes's intercept.",
@@ -140,11 +124,6 @@ def _shortlist_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _shortlist_gradient_0(W: np.ndarray, X: np.ndarray, allowed: np.ndarray, l2: float) -> np.ndarray:
-    p = softmax(X @ W.T, axis=1)
-    return (allowed * p - p).T @ X - l2 * W
-
-
 shortlist_gradient = task(
     cases=_shortlist_cases,
     hints=[
@@ -154,18 +133,17 @@ shortlist_gradient = task(
     ],
     mistakes=[
         "You counted each class of a shortlist as observed in full. Only one is the label.",
-        lambda W, X, allowed, l2: (allowed - softmax(X @ W.T, axis=1)).T @ X - l2 * W,
+        edit("(q - p)", "(allowed - p)"),
         "You shared the label equally among its shortlist. That is the gradient of a mean of logarithms, "
         "but ℓ has the logarithm of a sum. Which of the allowed classes does the model itself favour?",
-        lambda W, X, allowed, l2: (
-            (allowed / allowed.sum(axis=1, keepdims=True) - softmax(X @ W.T, axis=1)).T @ X - l2 * W
-        ),
-        "You kept the allowed classes' probabilities, but they no longer sum to 1. What is the slope of log u?",
-        _shortlist_gradient_0,
+        edit("everything * allowed", "allowed"),
+        "You kept the allowed classes' probabilities, but they no longer sum to 1. "
+        "What is the slope of log u?",
+        edit("(q - p)", "(allowed * p - p)"),
         "That is the gradient of ℓ alone. The penalty has a gradient too.",
-        lambda W, X, allowed, l2: shortlist_gradient.solution(W, X, allowed, 0),
+        edit(" - l2 * W", ""),
         "Your penalty pulls twice too hard. The objective has λ / 2, not λ.",
-        lambda W, X, allowed, l2: shortlist_gradient.solution(W, X, allowed, 2 * l2),
+        edit("l2 * W", "2 * l2 * W"),
     ],
 )
 
@@ -181,32 +159,6 @@ def _newton_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def _slope_and_bend(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The gradient of ℓ, and minus its Hessian."""
-    rows = np.column_stack([X, np.ones(len(X))])
-    p = expit(rows @ theta)
-    return rows.T @ (y - p), rows.T * (p * (1 - p)) @ rows
-
-
-def _penalties(theta: np.ndarray, l2: float) -> np.ndarray:
-    return np.append(np.full(len(theta) - 1, l2), 0)
-
-
-def _newton_step_0(theta: np.ndarray, X: np.ndarray, y: np.ndarray, l2: float) -> np.ndarray:
-    slope, bend = _slope_and_bend(theta, X, y)
-    return theta + np.linalg.solve(bend + l2 * np.eye(len(theta)), slope - l2 * theta)
-
-
-def _newton_step_1(theta: np.ndarray, X: np.ndarray, y: np.ndarray, l2: float) -> np.ndarray:
-    slope, bend = _slope_and_bend(theta, X, y)
-    return theta + np.linalg.solve(bend, slope - _penalties(theta, l2) * theta)
-
-
-def _newton_step_2(theta: np.ndarray, X: np.ndarray, y: np.ndarray, l2: float) -> np.ndarray:
-    slope, bend = _slope_and_bend(theta, X, y)
-    return theta + np.linalg.solve(bend + np.diag(_penalties(theta, l2)), slope)
-
-
 newton_step = task(
     cases=_newton_cases,
     hints=[
@@ -216,13 +168,13 @@ newton_step = task(
     ],
     mistakes=[
         "You stepped downhill. On a concave hill the diagonal of H is negative: check its sign.",
-        lambda theta, X, y, l2: 2 * theta - newton_step.solution(theta, X, y, l2),
+        edit("theta - np.linalg", "theta + np.linalg"),
         "You penalised the intercept as well. The last entry of theta is free.",
-        _newton_step_0,
+        edit("l2), 0)", "l2), l2)"),
         "The penalty is missing from your Hessian. It bends the hill as well as tilting it.",
-        _newton_step_1,
+        edit(" - np.diag(penalties)", ""),
         "The penalty is in your Hessian, but missing from your gradient.",
-        _newton_step_2,
+        edit(" - penalties * theta", ""),
     ],
 )
 
@@ -259,14 +211,14 @@ updated_weights = task(
     ],
     mistakes=[
         "Your prior pulls the weights towards 0. With no data, the answer should be m.",
-        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, noise, 0 * m, tau2),
+        edit(" + m / tau2", ""),
         "The prior's pull is (m − w) / τ². You divided w by τ², but not m.",
-        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, noise, tau2 * m, tau2),
+        edit("m / tau2", "m"),
         "You gave the noisiest rows the most say. Where does a Gaussian's variance go?",
-        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, 1 / noise, m, tau2),
+        edit("X.T / noise", "X.T * noise") + edit("y / noise", "y * noise"),
         "You used τ² as the penalty. A wider prior should pull less, not more.",
-        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, noise, m, 1 / tau2),
+        edit(") / tau2", ") * tau2") + edit("m / tau2", "m * tau2"),
         "You divided each squared residual by the square of `noise`, which is a variance already.",
-        lambda X, y, noise, m, tau2: updated_weights.solution(X, y, noise**2, m, tau2),
+        edit("X.T / noise", "X.T / noise**2") + edit("y / noise", "y / noise**2"),
     ],
 )

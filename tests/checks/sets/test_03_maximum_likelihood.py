@@ -58,6 +58,13 @@ def test_no_nearby_covariance_is_better(case):
         assert stats.multivariate_normal(cov=nudge @ best @ nudge.T).logpdf(residuals).sum() < score
 
 
+@each_case(tasks.truncated_poisson_mean)
+def test_truncated_poisson_mean_is_the_maximum(case):
+    counts = case["counts"]
+    best = argmax(lambda m: np.sum(stats.poisson.logpmf(counts, m) - stats.poisson.logsf(0, m)), 1e-6, 50)
+    assert tasks.truncated_poisson_mean.solution(counts) == pytest.approx(best, rel=1e-5)
+
+
 def test_truncated_mean_may_come_from_an_optimiser_with_default_settings():
     def answer(counts):
         def loss(m):

@@ -84,6 +84,15 @@ def test_draw_states_follows_the_joint():
     assert np.all(np.abs(counts - N * joint.values) < 5 * np.sqrt(N * joint.values) + 2)
 
 
+@each_case(tasks.draw_states)
+def test_each_drawn_state_owns_the_piece_in_which_u_lands(case):
+    x = tasks.draw_states.solution(**case)
+    for name, own in case["parents"].items():
+        for n, (state, chance) in enumerate(zip(x[name], case["u"][name], strict=True)):
+            row = case["tables"][name][tuple(x[parent][n] for parent in own)]
+            assert row[:state].sum() <= chance < row[: state + 1].sum()
+
+
 @each_case(tasks.reverse_arrow)
 def test_reversed_network_has_the_same_joint(case):
     q_y, q_x = tasks.reverse_arrow.solution(**case)

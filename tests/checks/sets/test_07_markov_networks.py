@@ -66,6 +66,13 @@ def test_fewest_edges_agree_with_information_by_the_promised_margin(seed):
             assert nats > 1e-4 if (i, j) in edges else nats < 1e-12
 
 
+@each_case(tasks.fewest_edges)
+def test_fewest_edges_join_the_pairs_that_interact_in_the_log_joint(case):
+    logs = np.log(case["joint"])
+    mixed = {(i, j): np.diff(np.diff(logs, axis=i), axis=j) for i, j in combinations(range(logs.ndim), 2)}
+    assert tasks.fewest_edges.solution(**case) == {pair for pair in mixed if np.abs(mixed[pair]).max() > 1e-9}
+
+
 @each_case(tasks.ising_form)
 def test_ising_form_keeps_every_log_score_up_to_a_constant(case):
     couplings, fields = tasks.ising_form.solution(**case)

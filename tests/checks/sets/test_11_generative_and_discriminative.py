@@ -46,6 +46,13 @@ def test_intercepts_may_differ_by_a_constant():
     check("11.moved_intercepts", lambda b, old, new: b + np.log(new / old) - 7)
 
 
+@pytest.mark.parametrize(
+    "got", [[1.0], [1.0, 2.1], [1.0, 2.0, 3.0], [[1.0], [2.0]], [np.inf] * 2, [np.nan] * 2]
+)
+def test_intercepts_may_differ_in_no_other_way(got):
+    assert not tasks.moved_intercepts.accept(got, np.array([0.0, 1.0]))
+
+
 @each_case(tasks.shortlist_gradient)
 def test_shortlist_gradient_agrees_with_finite_differences(case):
     def objective(W):
