@@ -1,6 +1,6 @@
 """Each task's right results with a slip in them, and with errors that follow no pattern."""
 
-import dataclasses
+import copy
 import functools
 import json
 import math
@@ -22,7 +22,13 @@ every_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
 @functools.cache
 def key_of(task):
     # Without its own mistakes, which would be named first.
-    return Key(dataclasses.replace(task, mistakes=[]), task.cases())
+    return Key(without_mistakes(task), task.cases())
+
+
+def without_mistakes(task):
+    bare = copy.copy(task)
+    bare.mistakes = []
+    return bare
 
 
 def right_results(task):

@@ -4,8 +4,7 @@ from types import SimpleNamespace as State
 
 import pytest
 
-from pgmcourse.fitting import fit, fit_best
-from pgmcourse.fitting import loop
+from pgmcourse.fitting import fit, fit_best, loop
 
 
 def states(*objectives):

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from network_files import GARDEN, SAMPLES, contents
 
 from pgmcourse.datasets import load_network, load_th_markov_network, load_th_network
-from pgmcourse.io import files
-from pgmcourse.io import read_network, write_network
+from pgmcourse.io import files, read_network, write_network
 from pgmcourse.networks import BayesianNetwork, Factor, MarkovNetwork, Network
 
 AWKWARD = [

@@ -8,9 +8,7 @@ from types import ModuleType
 
 from ...networks import BayesianNetwork, MarkovNetwork, Network
 from ..files import Damage, encode, locate, read_bytes, suffix_of, write_bytes
-from . import bif
-from . import uai
-from . import xmlbif
+from . import bif, uai, xmlbif
 from ._draft import Draft
 
 # Each module has `parse`, from bytes to a network, and `lines`, from a network to text.
