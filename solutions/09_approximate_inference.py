@@ -147,6 +147,7 @@ block_conditional = task(
     mistakes=[
         "Those are the products of the factors. A distribution must sum to 1.",
         edit("scores / scores.sum()", "scores") + edit("any(i in block for i in variables)", "True"),
+        edit("scores / scores.sum()", "scores"),
         "Each row sums to 1. The block is drawn as one, so the whole table should.",
         edit("scores.sum()", "scores.sum(axis=-1, keepdims=True)"),
         "You used only the factors that hold the whole block. One that holds a part of it does not cancel.",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from .files import MAX_BYTES, Damage, decode, decode_any, opened, read_bytes
+from .files import MAX_BYTES, FormatError, decode, decode_any, opened, read_bytes
 
 Block = tuple[int, str]  # the line on which it starts, and its text
 BLOCK_BYTES = 4_000_000
@@ -24,12 +24,12 @@ def read_blocks(path: Path, encoding: str | None, max_bytes: int, max_lines: int
                 block += (rest := file.readline(MAX_LINE_BYTES))
                 if len(block) > MAX_LINE_BYTES + BLOCK_BYTES or len(rest) == MAX_LINE_BYTES:
                     line = start + block.count(b"\n", 0, -len(rest))
-                    raise Damage(line, f"the line is over the limit of {MAX_LINE_BYTES // 10**6} MB")
+                    raise FormatError(line, f"the line is over the limit of {MAX_LINE_BYTES // 10**6} MB")
                 if (quotes := quotes + rest.count(b'"')) % 2 == 0:
                     break
             try:
                 text = decode(block)
-            except Damage as damage:
+            except FormatError as damage:
                 raise damage.below(start - 1) from None
             yield start, text
             start += text.count("\n")
@@ -42,7 +42,7 @@ def _checked_size(path: Path, max_bytes: int, max_lines: int) -> int:
         while block := file.read(BLOCK_BYTES):
             size, lines = size + len(block), lines + block.count(b"\n")
             if size > max_bytes:
-                raise Damage(None, f"the text is over the limit of {max_bytes // 10**6:,} MB")
+                raise FormatError(None, f"the text is over the limit of {max_bytes // 10**6:,} MB")
             if lines > max_lines:
-                raise Damage(None, f"the text is over the limit of {max_lines:,} lines")
+                raise FormatError(None, f"the text is over the limit of {max_lines:,} lines")
     return size

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from .._validation import Floats
-from .files import Damage, brief
+from .files import FormatError, brief
 
 WORD = re.compile(r"\S+")
 
@@ -29,9 +29,11 @@ class Numbers:
         if not (sound := np.isfinite(values) & (values >= 0)).all():
             at = int(sound.argmin())
             whose = what(at if len(values) == count else None)
-            raise Damage(self.line_of(at), f"{whose} has {brief(words[at])}, not a number of 0 or more")
+            raise FormatError(self.line_of(at), f"{whose} has {brief(words[at])}, not a number of 0 or more")
         if len(values) != count:
-            raise Damage(self.line_of(0), f"{what(None)} needs {count:,} numbers, but has {len(values):,}")
+            raise FormatError(
+                self.line_of(0), f"{what(None)} needs {count:,} numbers, but has {len(values):,}"
+            )
         return values
 
     def line_of(self, position: int) -> int:

@@ -18,28 +18,28 @@ MAX_BYTES = 64_000_000
 TOO_LONG = f"the text is over the limit of {MAX_BYTES // 10**6} MB"
 
 
-class Damage(ValueError):
+class FormatError(ValueError):
     """What is wrong with a file, and where. The caller, who knows the file's name, adds it."""
 
     def __init__(self, line: int | None, cause: str) -> None:
         super().__init__(cause)
         self.line = line
 
-    def below(self, lines: int) -> "Damage":
+    def below(self, lines: int) -> "FormatError":
         """The same damage, found in a text that has so many lines above it."""
-        return Damage(self.line and self.line + lines, str(self))
+        return FormatError(self.line and self.line + lines, str(self))
 
     def in_file(self, path: Path) -> str:
         return f"{path}, line {self.line}: {self}" if self.line else f"{path}: {self}"
 
 
 @contextmanager
-def reporting(path: Path) -> Iterator[list[Damage]]:
+def reporting(path: Path) -> Iterator[list[FormatError]]:
     """Name the file in any error. The doubts put in the list become warnings, if the reading succeeds."""
-    doubts: list[Damage] = []
+    doubts: list[FormatError] = []
     try:
         yield doubts
-    except Damage as damage:
+    except FormatError as damage:
         raise ValueError(damage.in_file(path)) from None
     for doubt in doubts:
         warnings.warn(doubt.in_file(path), stacklevel=4)
@@ -105,16 +105,16 @@ def opened(path: Path) -> Iterator[BufferedIOBase]:
         with gzip.open(path) if is_gzip(path) else path.open("rb") as file:
             yield file
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise Damage(None, f"it is not a whole gzip file: {error}") from None
+        raise FormatError(None, f"it is not a whole gzip file: {error}") from None
 
 
 def read_bytes(path: Path, *, allow_empty: bool = False) -> bytes:
     with opened(path) as file:
         content = file.read(MAX_BYTES + 1)  # a small archive can unpack to any size
     if len(content) > MAX_BYTES:
-        raise Damage(None, TOO_LONG)
+        raise FormatError(None, TOO_LONG)
     if not allow_empty and (not content or content.isspace()):
-        raise Damage(1, "the file is empty")
+        raise FormatError(1, "the file is empty")
     return content
 
 
@@ -124,7 +124,7 @@ def decode(content: bytes) -> str:
         return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise Damage(line, "this is not UTF-8 text; save the file as UTF-8") from None
+        raise FormatError(line, "this is not UTF-8 text; save the file as UTF-8") from None
 
 
 def decode_any(content: bytes, encoding: str | None) -> str:
@@ -134,12 +134,12 @@ def decode_any(content: bytes, encoding: str | None) -> str:
     try:
         text = content.decode(name)
     except LookupError:
-        raise Damage(None, f"there is no encoding {name!r}; pass another encoding=") from None
+        raise FormatError(None, f"there is no encoding {name!r}; pass another encoding=") from None
     except UnicodeDecodeError as error:
         cause = f"this is not {name} text; {advice}, which is 'cp1252' for Windows in Western languages"
-        raise Damage(content.count(b"\n", 0, error.start) + 1, cause) from None
+        raise FormatError(content.count(b"\n", 0, error.start) + 1, cause) from None
     if "\0" in text:
-        raise Damage(None, f"this is not a text file; {advice}")
+        raise FormatError(None, f"this is not a text file; {advice}")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -149,7 +149,7 @@ def encode(lines: Iterable[str]) -> bytearray:
     for line in lines:
         content += f"{line}\n".encode()
         if len(content) > MAX_BYTES:
-            raise Damage(None, TOO_LONG)
+            raise FormatError(None, TOO_LONG)
     return content
 
 

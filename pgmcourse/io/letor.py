@@ -13,7 +13,7 @@ import numpy as np
 
 from .._validation import Floats, as_integer
 from ._numbers import as_number
-from .files import Damage, brief, decode_any, locate, read_bytes, reporting
+from .files import FormatError, brief, decode_any, locate, read_bytes, reporting
 from .tables.grid import MAX_CELLS
 
 MAX_FEATURES = 100_000
@@ -64,9 +64,9 @@ def read_letor(
             width = max(width, max(features, default=-1) + 1)
             if len(grades) * width > MAX_CELLS:
                 size = f"{len(grades):,} rows of {width:,} features"
-                raise Damage(number, f"{size} are over the limit of {MAX_CELLS:,} entries")
+                raise FormatError(number, f"{size} are over the limit of {MAX_CELLS:,} entries")
         if not grades:
-            raise Damage(None, "there are no results here")
+            raise FormatError(None, "there are no results here")
     X = np.zeros((len(grades), width))
     X[np.repeat(np.arange(len(X)), lengths), columns] = values
     whole = all(grade.is_integer() and abs(grade) < 2**53 for grade in grades)
@@ -77,10 +77,10 @@ def read_letor(
 
 def _judgement(fields: list[str], number: int) -> tuple[float, str]:
     if not math.isfinite(grade := as_number(fields[0])):
-        raise Damage(number, f"a line must start with its grade, a number, not with {brief(fields[0])}")
+        raise FormatError(number, f"a line must start with its grade, a number, not with {brief(fields[0])}")
     name, _, query = "".join(fields[1:2]).partition(":")
     if name.lower() != "qid" or not query:
-        raise Damage(number, "the grade must be followed by the query, as in '2 qid:7 1:0.5'")
+        raise FormatError(number, "the grade must be followed by the query, as in '2 qid:7 1:0.5'")
     return grade, query
 
 
@@ -89,13 +89,17 @@ def _features(fields: list[str], number: int, first: int, n_features: int | None
     for field in fields:
         name, _, text = field.partition(":")
         if not (name.isdecimal() and len(name) < 20 and math.isfinite(value := as_number(text))):
-            raise Damage(number, f"{brief(field)} is not a feature's number and finite value, such as 3:0.5")
+            raise FormatError(
+                number, f"{brief(field)} is not a feature's number and finite value, such as 3:0.5"
+            )
         if (column := int(name) - first) < 0:
-            raise Damage(number, "features are numbered from 1; if these start at 0, pass zero_based=True")
+            raise FormatError(
+                number, "features are numbered from 1; if these start at 0, pass zero_based=True"
+            )
         if column >= (n_features or MAX_FEATURES):
             limit = f"n_features={n_features}" if n_features else f"the limit of {MAX_FEATURES:,} features"
-            raise Damage(number, f"feature {name} is beyond {limit}")
+            raise FormatError(number, f"feature {name} is beyond {limit}")
         if column in features:
-            raise Damage(number, f"feature {name} is repeated")
+            raise FormatError(number, f"feature {name} is repeated")
         features[column] = value
     return features

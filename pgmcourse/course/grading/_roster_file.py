@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...io.files import Damage, brief, locate
+from ...io.files import FormatError, brief, locate
 from ...io.tables.delimited import split
 from ...io.tables.grid import Row
 from ...io.tables.table_files import TABLES, read_source, require_suffix
@@ -29,7 +29,7 @@ def read_roster(path: Path) -> Roster:
         path = locate(path)
         require_suffix(path, (*TABLES, ""))
         return _roster(_rows(read_source(path, None)))
-    except Damage as damage:
+    except FormatError as damage:
         # The advice to pass an argument is for callers of `read_table`.
         cause = re.sub(r"(, or|;) pass [\w ]+=.*$", "", damage.in_file(path))
         raise CourseError(f"cannot read the roster {cause}") from None
@@ -45,7 +45,7 @@ def _rows(source: str | bytes) -> list[Row]:
     rows = [(line, [" ".join(cell.split()) for cell in cells]) for line, cells in records]
     rows = [(line, cells) for line, cells in rows if plain("".join(cells))]
     if not rows:
-        raise Damage(None, "it names no students")
+        raise FormatError(None, "it names no students")
     is_list = isinstance(source, str) and not re.search(r",\S|[;\t|]|,.*[@\d]|[@\d].*,", source)
     if is_list and not any(sum(map(bool, map(_kind, cells))) > 1 for _, cells in rows[:_HEAD]):
         return [(line, [", ".join(filter(None, cells))]) for line, cells in rows]  # `Lee, Ann` is one name
@@ -71,7 +71,7 @@ def _roster(rows: list[Row]) -> Roster:
         return _checked(people, "moodle")
     if not any(map(_kind, header)):
         cause = "give the columns headings, such as name, id, username and email"
-        raise Damage(line, f"no column is known in {brief(list(filter(None, header)))}; {cause}")
+        raise FormatError(line, f"no column is known in {brief(list(filter(None, header)))}; {cause}")
     headings = set(map(plain, header))
     has_points = any("points possible" in map(plain, cells) for _, cells in body)
     if "id" in headings and (has_points or "sis login id" in headings):
@@ -105,7 +105,7 @@ def _person(header: list[str], row: Row) -> Person | None:
 def _whole(id_: str, line: int) -> str:
     """An id without the decimals that a spreadsheet may give it."""
     if re.fullmatch(r"\d[.,]\d+E\+\d+", id_, re.IGNORECASE):
-        raise Damage(line, f"a spreadsheet has rounded the id {id_}; download the roster again")
+        raise FormatError(line, f"a spreadsheet has rounded the id {id_}; download the roster again")
     return re.sub(r"^(\d+)[.,]00?$", r"\1", id_)
 
 
@@ -115,7 +115,9 @@ def _from_canvas(header: list[str], body: list[Row]) -> list[Person]:
     people = [person for row in body if row[1][column] and (person := _person(header, row))]
     for person in people:
         if not person.id.isdecimal():
-            raise Damage(person.line, f"{brief(person.id)} is not a Canvas id; download the gradebook again")
+            raise FormatError(
+                person.line, f"{brief(person.id)} is not a Canvas id; download the gradebook again"
+            )
     return [person for person in people if plain(person.name) not in ("student test", "test student")]
 
 
@@ -152,7 +154,7 @@ def _checked(people: list[Person], platform: str) -> Roster:
         first = kept.setdefault(person.id or person.line, person)
         if plain(first.name) != plain(person.name):
             cause = f"{brief(person.name)} has the id {person.id}, like {brief(first.name)}"
-            raise Damage(person.line, f"{cause} on line {first.line}")
+            raise FormatError(person.line, f"{cause} on line {first.line}")
     if not kept:
-        raise Damage(None, "it names no students")
+        raise FormatError(None, "it names no students")
     return Roster(list(kept.values()), platform)

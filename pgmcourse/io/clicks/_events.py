@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable
 
 from .._numbers import as_number
-from ..files import Damage, brief
+from ..files import FormatError, brief
 from ._log import Log
 from ._pages import bounded
 
@@ -53,7 +53,9 @@ def add_events(log: Log, lines: Iterable[tuple[int, str]]) -> None:
             personalized |= fields[1:2] == ["M"] or bool(_PERSONALIZED_URL.fullmatch(fields[-1]))
         if fields[0] != session.name:
             if f"{fields[0]}/1" in log.sessions:
-                raise Damage(number, f"session {brief(fields[0])} comes again; sort by session, then time")
+                raise FormatError(
+                    number, f"session {brief(fields[0])} comes again; sort by session, then time"
+                )
             session = _Session(log, fields[0])
         if fields[1:2] != ["M"] or len(fields) != 4:
             _add_event(session, fields, number, personalized)
@@ -73,11 +75,13 @@ def _add_event(session: _Session, fields: list[str], number: int, personalized: 
             session.click(number, page, url)
         case True, _:
             forms = "'session time Q page query terms url,domain...' or 'session time C page url'"
-            raise Damage(number, f"{brief(' '.join(fields))} is not {forms}")
+            raise FormatError(number, f"{brief(' '.join(fields))} is not {forms}")
         case _:
             forms = "'session time Q query region url...' or 'session time C url'"
-            raise Damage(number, f"{brief(' '.join(fields))} is not {forms}")
+            raise FormatError(number, f"{brief(' '.join(fields))} is not {forms}")
     if not (time := as_number(fields[1])) >= session.time:
         cause = f"the time {brief(fields[1])} does not follow that of the line before"
-        raise Damage(number, f"{cause}; times are numbers, and the lines are sorted by session, then time")
+        raise FormatError(
+            number, f"{cause}; times are numbers, and the lines are sorted by session, then time"
+        )
     session.time = time

@@ -6,7 +6,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from ..files import Damage, brief
+from ..files import FormatError, brief
 
 MAX_ROWS = 20_000_000
 TOO_MANY_ROWS = f"the log is over the limit of {MAX_ROWS:,} rows"
@@ -29,11 +29,11 @@ class Log:
 
     def add(self, line: int, session: str, query: str, rank: int, url: str, click: bool) -> None:
         if not (session and query and url):
-            raise Damage(
+            raise FormatError(
                 line, f"the {'url' if session and query else 'query' if session else 'session'} is empty"
             )
         if len(self.rows) >= 6 * MAX_ROWS:
-            raise Damage(line, TOO_MANY_ROWS)
+            raise FormatError(line, TOO_MANY_ROWS)
         s = self.sessions.setdefault(session, len(self.sessions))
         q = self.queries.setdefault(normalize("NFC", query), len(self.queries))
         u = self.urls.setdefault(url, len(self.urls))
@@ -60,17 +60,17 @@ class Log:
             self.first_stray = (line, session)
         self.strays += count
 
-    def table(self, doubts: list[Damage]) -> pd.DataFrame:
+    def table(self, doubts: list[FormatError]) -> pd.DataFrame:
         """The sorted log. This uses up the rows, to make room for it."""
         if not self.rows:
-            raise Damage(None, "there are no results here")
+            raise FormatError(None, "there are no results here")
         if self.strays:
             line, strays = self.first_stray[0], f"{self.strays:,} click(s) on results that were not shown"
             where = f"the first is here, in session {brief(self.first_stray[1])}"
             if self.strays > max(_FEW_STRAYS, sum(self.rows[5::6])):
                 cure = "spell each clicked url as its page does, or delete those clicks"
-                raise Damage(line, f"{strays} outnumber the rest; {where}; {cure}")
-            doubts.append(Damage(line, f"left out {strays}; {where}"))
+                raise FormatError(line, f"{strays} outnumber the rest; {where}; {cure}")
+            doubts.append(FormatError(line, f"left out {strays}; {where}"))
         names = sessions, queries, _ = list(self.sessions), list(self.queries), list(self.urls)
         self.sessions, self.queries, self.urls = {}, {}, {}
         rows, self.rows = np.asarray(self.rows).reshape(-1, 6), array("i")
@@ -110,4 +110,4 @@ def _check_pages(rows: np.ndarray, sessions: list[str], queries: list[str]) -> N
             cause = f"has rank {rank[at]} but no rank {rank[at] - 1}; list every result shown, clicked or not"
     else:
         return
-    raise Damage(int(line[at]), f"session {brief(sessions[session[at]])} {cause}")
+    raise FormatError(int(line[at]), f"session {brief(sessions[session[at]])} {cause}")

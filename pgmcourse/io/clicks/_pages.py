@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from .._blocks import Block
-from ..files import Damage, brief
+from ..files import FormatError, brief
 from ._log import MAX_ROWS, TOO_MANY_ROWS, Log
 
 MAX_PAGE = 1_000_000  # characters; a page is split up whole
@@ -25,7 +25,7 @@ def require_few_rows(blocks: Iterable[Block], entries: re.Pattern[str], sep: str
     for _, text in blocks:
         for match in entries.finditer(text):
             if (rows := rows + match[1].count(sep)) > MAX_ROWS:
-                raise Damage(None, TOO_MANY_ROWS)
+                raise FormatError(None, TOO_MANY_ROWS)
 
 
 def add_clickmodels(log: Log, lines: Iterable[tuple[int, str]]) -> None:
@@ -34,15 +34,15 @@ def add_clickmodels(log: Log, lines: Iterable[tuple[int, str]]) -> None:
             continue
         fields = [field.strip() for field in bounded(line, number).rstrip().split("\t")]
         if len(fields) != 7:
-            raise Damage(number, f"a clickmodels line has 7 fields between tabs, not {len(fields)}")
+            raise FormatError(number, f"a clickmodels line has 7 fields between tabs, not {len(fields)}")
         if fields[4].startswith('"'):  # a spreadsheet quoted the line; otherwise quotes belong to the query
             fields = [field[1:-1].replace('""', '"') if field.startswith('"') else field for field in fields]
         session, query, region = fields[:3]
         urls, clicks = _list(fields[4], number, "urls"), _list(fields[6], number, "clicks")
         if not urls or not all(type(url) in (str, int) for url in urls):
-            raise Damage(number, f"the urls must be one or more texts, not {brief(fields[4])}")
+            raise FormatError(number, f"the urls must be one or more texts, not {brief(fields[4])}")
         if len(clicks) < len(urls) or not all(isinstance(click, int) and click >= 0 for click in clicks):
-            raise Damage(
+            raise FormatError(
                 number, f"each of the {len(urls)} urls needs a count of clicks in {brief(fields[6])}"
             )
         while not session or session in log.sessions:  # the format does not ask for distinct ids
@@ -61,7 +61,7 @@ def add_yandex(log: Log, lines: Iterable[tuple[int, str]]) -> None:
             parts = _PARTS.fullmatch(bounded(page[0], number).rstrip())
             if not parts or not all(urls := [url.strip() for url in parts[2].split(",")]):
                 cause = f"page {place} of the line, {brief(page[0])},"
-                raise Damage(number, f"{cause} is not 'query<TAB>url,url : clicked,clicked'")
+                raise FormatError(number, f"{cause} is not 'query<TAB>url,url : clicked,clicked'")
             session, query = next(sessions), parts[1].strip()
             clicked = {url.strip() for url in parts[3].split(",")} - {""}
             for rank, url in enumerate(urls, start=1):
@@ -73,7 +73,7 @@ def add_yandex(log: Log, lines: Iterable[tuple[int, str]]) -> None:
 
 def bounded(page: str, number: int) -> str:
     if len(page) > MAX_PAGE:
-        raise Damage(number, f"a result page is over the limit of {MAX_PAGE:,} characters")
+        raise FormatError(number, f"a result page is over the limit of {MAX_PAGE:,} characters")
     return page
 
 
@@ -83,4 +83,4 @@ def _list(field: str, number: int, what: str) -> list:
             return values
     except (ValueError, RecursionError):
         pass
-    raise Damage(number, f"the {what} must be a JSON list, not {brief(field)}")
+    raise FormatError(number, f"the {what} must be a JSON list, not {brief(field)}")

@@ -13,7 +13,7 @@ import pandas as pd
 
 from .._blocks import Block, read_blocks
 from .._numbers import as_number
-from ..files import Damage, brief, locate, reporting
+from ..files import FormatError, brief, locate, reporting
 from ..tables.delimited import split
 from ..tables.grid import HEAD, Row
 from ..tables.values import FALSE, TRUE
@@ -91,7 +91,7 @@ def _add(log: Log, path: Path, encoding: str | None) -> None:
     else:
         cause = f"found no column {', '.join(missing)} in {brief(header[1])}"
         needs = f"a click log is a table with the header {','.join(_NAMES)}, or a clickmodels or Yandex log"
-        raise Damage(header[0], f"{cause}; {needs}")
+        raise FormatError(header[0], f"{cause}; {needs}")
 
 
 def _header(head: str) -> tuple[Row, str]:
@@ -99,7 +99,7 @@ def _header(head: str) -> tuple[Row, str]:
     found: list[tuple[Row, str]] = []
     for mark in (None, *",;\t| "):
         rows, sep = split(head, mark)
-        with suppress(Damage):  # another separator may fit, and the rows are read again anyway
+        with suppress(FormatError):  # another separator may fit, and the rows are read again anyway
             found.extend((row, sep) for row in islice(rows, HEAD))
     return max(found, key=lambda pair: sum(map(bool, _places(pair[0][1]).values())), default=((1, []), ","))
 
@@ -118,14 +118,14 @@ def _rows(blocks: Iterable[Block], sep: str, header: int) -> Iterator[Row]:
             for line, cells in split(text, sep)[0]:
                 if (line := line + start - 1) > header:
                     yield line, cells
-        except Damage as damage:
+        except FormatError as damage:
             raise damage.below(start - 1) from None
 
 
 def _add_table(log: Log, header: Row, rows: Iterable[Row]) -> None:
     places, width = _places(header[1]), len(header[1])
     if twice := [name for name, at in places.items() if len(at) > 1]:
-        raise Damage(header[0], f"two columns are called {twice[0]!r}; rename one")
+        raise FormatError(header[0], f"two columns are called {twice[0]!r}; rename one")
     pick = itemgetter(*(at for (at,) in places.values()))
     named = max(at for at, name in enumerate(header[1], start=1) if name.strip())
     first_blank, says_no = 0, False
@@ -136,7 +136,9 @@ def _add_table(log: Log, header: Row, rows: Iterable[Row]) -> None:
                 continue
             if len(cells) < named or "".join(cells[named:]).strip():
                 cause = f"the row {brief(cells)} has {len(cells)} cells for {named} columns"
-                raise Damage(line, f"{cause}; give each a cell, and quote a cell that holds the separator")
+                raise FormatError(
+                    line, f"{cause}; give each a cell, and quote a cell that holds the separator"
+                )
         session, query, place, url, mark = map(str.strip, pick(cells))
         rank, click = _whole(place), _clicked(mark)
         if rank is not None and click is not None:
@@ -146,14 +148,16 @@ def _add_table(log: Log, header: Row, rows: Iterable[Row]) -> None:
             log.add(line, session, query, rank, url, False)
             first_blank = first_blank or line
         elif rank is not None:
-            raise Damage(line, f"the click {brief(mark)} is not 1 or 0, true or false, yes or no, or a count")
+            raise FormatError(
+                line, f"the click {brief(mark)} is not 1 or 0, true or false, yes or no, or a count"
+            )
         elif click and session and url and not place:
             unranked.setdefault((session, url), []).append(line)
         elif "".join(cells).strip():
-            raise Damage(line, f"the rank {brief(place)} is not a whole number such as 1, 2 or 3")
+            raise FormatError(line, f"the rank {brief(place)} is not a whole number such as 1, 2 or 3")
     if first_blank and says_no:  # where only clicks are marked, an empty cell is the way to say no
         cause = "the click is empty, though other rows mark 'no click', so it may be unknown"
-        raise Damage(first_blank, f"{cause}; write 0 or 1, or delete the session")
+        raise FormatError(first_blank, f"{cause}; write 0 or 1, or delete the session")
     if unranked:
         log.add_unranked(unranked)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..files import Damage, brief
+from ..files import FormatError, brief
 from ..tables.dates import NoDate, read_dates
 
 _IN_A_NAME = re.compile(r"(?<!\d)(\d\d?[-_.]\d\d?[-_.]\d{4}|[12]\d{3}([-_./]\d\d){0,2}|[12]\d{7})(?!\d)")
@@ -25,7 +25,7 @@ def with_dates(
     if date is None and (len(names) != 1 or names[0] in typed):
         return documents
     if len(names) != 1:
-        raise Damage(None, f"no one column is {date!r}; pass date= with one of {brief(list(documents))}")
+        raise FormatError(None, f"no one column is {date!r}; pass date= with one of {brief(list(documents))}")
     cells, in_names = [_as_text(value) for value in documents[names[0]]], lines is None and wanted == "name"
     spelt = [_date_in(name) for name in cells] if in_names else cells
     distinct = [cell for cell in dict.fromkeys(spelt) if cell]
@@ -37,7 +37,7 @@ def with_dates(
         cure = "pass day_first=True or False, or write" if "day or its month" in str(fault) else "write"
         cause = f"{place}, {fault}; {cure} the dates as 2024-01-31"
         other = f". To keep the column as text, pass types={{{names[0]!r}: str}}" if date is None else ""
-        raise Damage(lines[row] if lines else None, cause + other) from None
+        raise FormatError(lines[row] if lines else None, cause + other) from None
     if wanted == "date":
         documents = documents.rename(columns={names[0]: "date"})
     elif "date" in documents:
@@ -57,5 +57,5 @@ def _date_in(name: str) -> str:
     found = {match[0].replace("_", "-") for match in _IN_A_NAME.finditer(name)}
     longest = max(found, key=len, default="")
     if not found or not all(other in longest for other in found):  # a folder may repeat the year
-        raise Damage(None, f"the name {brief(name)} must hold one date, such as 2024-01-31 or 2024")
+        raise FormatError(None, f"the name {brief(name)} must hold one date, such as 2024-01-31 or 2024")
     return longest

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..files import MAX_BYTES, TOO_LONG, Damage, decode_any, listing, read_bytes, suffix_of
+from ..files import MAX_BYTES, TOO_LONG, FormatError, decode_any, listing, read_bytes, suffix_of
 
 MAX_FILES = 200_000
 _LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
@@ -25,7 +25,7 @@ def read_folder(folder: Path, encoding: str | None, skip: list[str]) -> pd.DataF
     # Sizes first, so that too much is refused before it is read.
     for count, path in enumerate(_files(folder, frozenset()), 1):
         if count > MAX_FILES:
-            raise Damage(None, f"it has over {MAX_FILES:,} files, the limit")
+            raise FormatError(None, f"it has over {MAX_FILES:,} files, the limit")
         name = path.relative_to(folder).as_posix()
         if _MEDIA.fullmatch(suffix_of(path)) or any(name == one or fnmatchcase(name, one) for one in skip):
             continue
@@ -34,22 +34,24 @@ def read_folder(folder: Path, encoding: str | None, skip: list[str]) -> pd.DataF
         else:
             paths[name] = path
             if (size := size + path.stat().st_size) > MAX_BYTES:
-                raise Damage(None, TOO_LONG)
+                raise FormatError(None, TOO_LONG)
     if others:
         cause = f"{len(others):,} file(s) are not plain text: {listing(others)}; save each as a .txt file"
-        raise Damage(None, f"{cause}, or pass skip={sorted({*skip, *others.values()})} to leave them out")
+        raise FormatError(
+            None, f"{cause}, or pass skip={sorted({*skip, *others.values()})} to leave them out"
+        )
     if not paths:
-        raise Damage(None, "the folder has no files of text")
+        raise FormatError(None, "the folder has no files of text")
 
     records, size = [], 0
     for name, path in paths.items():
         try:
             content = read_bytes(path, allow_empty=True)
             text = decode_any(content, encoding).strip()
-        except Damage as damage:
-            raise Damage(None, f"{name}: {damage}. To leave it out, pass skip={[*skip, name]}") from None
+        except FormatError as damage:
+            raise FormatError(None, f"{name}: {damage}. To leave it out, pass skip={[*skip, name]}") from None
         if (size := size + len(content)) > MAX_BYTES:  # gzip undone
-            raise Damage(None, TOO_LONG)
+            raise FormatError(None, TOO_LONG)
         records.append({"name": name, "label": name.split("/")[0] if "/" in name else None, "text": text})
     return pd.DataFrame(records).dropna(axis="columns", how="all")
 

@@ -7,7 +7,7 @@ from io import StringIO
 from sys import intern
 from typing import NamedTuple
 
-from ..files import Damage, brief, decode_any, locate, read_bytes, reporting, suffix_of
+from ..files import FormatError, brief, decode_any, locate, read_bytes, reporting, suffix_of
 from ..tables.grid import MAX_COLUMNS
 
 _CONLLU_LINE = re.compile(r"^ *1((\t[^\t\n]+){9}|( +\S+){9})[\t ]*$", re.MULTILINE)
@@ -55,7 +55,7 @@ def read_columns(
         text = _unquoted(decode_any(read_bytes(path), encoding))
         layout = _layout(text, suffix_of(path))
         if not (sentences := list(filter(None, _sentences(text, layout)))):
-            raise Damage(None, "there are no sentences here")
+            raise FormatError(None, "there are no sentences here")
     return sentences, layout.names
 
 
@@ -116,18 +116,20 @@ def _sentences(text: str, layout: _Layout) -> Iterator[Sentence]:
             continue
         row = _cells(line, number)
         if untabbed_first and "\t" in line:
-            raise Damage(untabbed_first, "unlike the next row, this has no tab; if it is a title, delete it")
+            raise FormatError(
+                untabbed_first, "unlike the next row, this has no tab; if it is a title, delete it"
+            )
         untabbed_first = number if not width and "\t" not in line else 0
         if not width:
             width, model = len(row), f"line {number}"
         if len(row) != width:
-            raise Damage(number, f"{brief(line)} has {len(row)} column(s), but {model} has {width}")
+            raise FormatError(number, f"{brief(line)} has {len(row)} column(s), but {model} has {width}")
         if layout.id_column is not None:
             if _NOT_A_WORD.fullmatch(word := row[layout.id_column]):
                 continue
             if word != str(len(sentence) + 1):
                 cause = f"word {len(sentence) + 1} should come here, not {brief(word)}"
-                raise Damage(number, f"{cause}; each sentence counts from 1 and ends at a blank line")
+                raise FormatError(number, f"{cause}; each sentence counts from 1 and ends at a blank line")
         sentence.append(row)
     yield sentence
 
@@ -140,5 +142,5 @@ def _cells(line: str, number: int) -> tuple[str, ...]:
     # Not split() alone: a no-break space can be part of a token.
     cells = line.split("\t" if "\t" in line else " ", MAX_COLUMNS)
     if len(cells) > MAX_COLUMNS:
-        raise Damage(number, f"the line is over the limit of {MAX_COLUMNS:,} columns")
+        raise FormatError(number, f"the line is over the limit of {MAX_COLUMNS:,} columns")
     return tuple([intern(text) for cell in cells if (text := cell.strip(" "))])  # tags and words recur

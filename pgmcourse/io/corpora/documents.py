@@ -9,7 +9,7 @@ from typing import Literal
 
 import pandas as pd
 
-from ..files import Damage, brief, locate, reporting, suffix_of
+from ..files import FormatError, brief, locate, reporting, suffix_of
 from ..tables.grid import HEAD, MAX_CELLS, NO_HEADER, TOO_MANY_CELLS, looks_like_data
 from ..tables.options import Options
 from ..tables.table_files import TABLES, read_cells, read_source, require_suffix, with_row_numbers
@@ -82,10 +82,12 @@ def _read(
     """The documents and, for a table, the line of each."""
     as_table = text is not None or options != Options(skip=options.skip if path.is_dir() else ())
     if per and (as_table or not is_plain(path)):
-        raise Damage(None, "per= is only for one file of plain text, with no options for a table")
+        raise FormatError(None, "per= is only for one file of plain text, with no options for a table")
     if path.is_dir():
         if as_table:
-            raise Damage(None, "a folder has no columns; its options are encoding=, skip= and date='name'")
+            raise FormatError(
+                None, "a folder has no columns; its options are encoding=, skip= and date='name'"
+            )
         return read_folder(path, encoding, list(map(str, options.skip))), None
     require_suffix(path, list(dict.fromkeys(TABLES + _PLAIN + _JSON_LINES)))
     source = read_source(path, encoding)
@@ -96,7 +98,7 @@ def _read(
     if isinstance(source, str) and suffix_of(path) in _PLAIN and not as_table:
         pieces = [piece.strip() for piece in re.split(_BREAKS[per or "line"], source) if piece.strip()]
         if not pieces:
-            raise Damage(1, "the file is empty")
+            raise FormatError(1, "the file is empty")
         if per or not _is_table(pieces[:HEAD]):
             return pd.DataFrame({"text": pieces}), None
 
@@ -126,15 +128,17 @@ def _records(source: str) -> pd.DataFrame:
             record = json.loads(content, strict=False, object_pairs_hook=_object)
         except (ValueError, RecursionError) as error:
             cause = f"{brief(content)} is not one whole JSON object: {getattr(error, 'msg', error)}"
-            raise Damage(line, cause) from None
+            raise FormatError(line, cause) from None
         if not isinstance(record, dict):
-            raise Damage(line, f'each line must be an object, such as {{"text": "..."}}, not {brief(record)}')
+            raise FormatError(
+                line, f'each line must be an object, such as {{"text": "..."}}, not {brief(record)}'
+            )
         records.append(record)
         names.update(record)
         if len(records) * len(names) > MAX_CELLS:
-            raise Damage(line, TOO_MANY_CELLS)
+            raise FormatError(line, TOO_MANY_CELLS)
     if not names:
-        raise Damage(1, "the file is empty")
+        raise FormatError(1, "the file is empty")
     return pd.DataFrame(records, dtype=object)  # or else a message 123 beside a null would become 123.0
 
 
@@ -154,12 +158,12 @@ def _require_header(cells: pd.DataFrame, text: str | None) -> None:
         advice = f"if it is the header, pass header={line}; {NO_HEADER}{example}"
         sentence = any(is_phrase(name) or name[-1] in ".!?" for name in names)
         if sentence or len(names) == 1 or any(looks_like_data(cells[name]) for name in names):
-            raise Damage(line, f"{brief(names)} looks like data; {advice}; plain text needs per='line'")
+            raise FormatError(line, f"{brief(names)} looks like data; {advice}; plain text needs per='line'")
         # Over numbers, or over labels that recur, a word that is not among them is a name.
         if len(names) == 2 and not any(
             all(map(is_number, cells[name])) or 2 * cells[name].nunique() <= len(cells) for name in names
         ):
-            raise Damage(line, f"{brief(names)} may be the header or a document; {advice}")
+            raise FormatError(line, f"{brief(names)} may be the header or a document; {advice}")
 
 
 def _text_column(table: pd.DataFrame, text: str | None) -> str:
@@ -177,14 +181,16 @@ def _text_column(table: pd.DataFrame, text: str | None) -> str:
         cause = (
             "it is not clear which column holds the documents" if text is None else f"no column is {text!r}"
         )
-        raise Damage(None, f"{cause}; pass text= with one of {', '.join(map(brief, names[:HEAD]))}")
+        raise FormatError(None, f"{cause}; pass text= with one of {', '.join(map(brief, names[:HEAD]))}")
     return found[0]
 
 
 def _with_text(table: pd.DataFrame, name: str) -> pd.DataFrame:
     """Give the documents, and the labels if there are any, the names that every caller can count on."""
     if any(isinstance(value, list | dict) for value in table[name]):
-        raise Damage(None, f"{brief(name)} holds lists or objects, not text; name another key with text=")
+        raise FormatError(
+            None, f"{brief(name)} holds lists or objects, not text; name another key with text="
+        )
     table[name] = ["" if pd.isna(value) else str(value).strip() for value in table[name]]
     names = {name: "text"}
     if name != "text" and "text" in table:

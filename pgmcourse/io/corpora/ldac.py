@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from ..._validation import as_integer
-from ..files import Damage, brief, decode, locate, read_bytes, reporting
+from ..files import FormatError, brief, decode, locate, read_bytes, reporting
 
 # A wide sparse matrix costs nothing, but a model then allocates a number for every topic and term.
 MAX_TERMS = 10_000_000
@@ -58,23 +58,27 @@ def _document(line: str, number: int, vocabulary_size: int | None) -> dict[int, 
     declared = next(fields, None)
     if declared is None:
         # Skipping the line would move every later document away from its title or label.
-        raise Damage(number, "the line is blank; remove it, or write 0 for an empty document")
+        raise FormatError(number, "the line is blank; remove it, or write 0 for an empty document")
     if not _NUMBER.fullmatch(declared):
-        raise Damage(number, f"a line must start with its number of terms, not with {brief(declared)}")
+        raise FormatError(number, f"a line must start with its number of terms, not with {brief(declared)}")
     document: dict[int, int] = {}
     for field in fields:
         if not (pair := _PAIR.fullmatch(field)):
-            raise Damage(number, f"{brief(field)} is not id:count, two whole numbers from 0 to 999,999,999")
+            raise FormatError(
+                number, f"{brief(field)} is not id:count, two whole numbers from 0 to 999,999,999"
+            )
         term = int(pair[1])
         if vocabulary_size and term >= vocabulary_size:
-            raise Damage(
+            raise FormatError(
                 number, f"id {term} is too large for vocabulary_size={vocabulary_size}; ids start at 0"
             )
         if term >= MAX_TERMS:
-            raise Damage(number, f"id {term} is beyond the limit of {MAX_TERMS:,} terms")
+            raise FormatError(number, f"id {term} is beyond the limit of {MAX_TERMS:,} terms")
         if term in document:
-            raise Damage(number, f"id {term} is repeated; give it once, with its total count")
+            raise FormatError(number, f"id {term} is repeated; give it once, with its total count")
         document[term] = int(pair[2])
     if len(document) != int(declared):
-        raise Damage(number, f"the number of terms is given as {declared}, but the line has {len(document)}")
+        raise FormatError(
+            number, f"the number of terms is given as {declared}, but the line has {len(document)}"
+        )
     return document

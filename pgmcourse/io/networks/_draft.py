@@ -11,7 +11,7 @@ from ..._validation import Floats
 from ...networks import BayesianNetwork
 from ...networks.conditional import ROW_TOLERANCE
 from .._numbers import Numbers
-from ..files import Damage, brief
+from ..files import FormatError, brief
 
 # A few bytes can declare a table of any size, so sizes are checked before anything is allocated.
 MAX_ENTRIES = 20_000_000
@@ -28,31 +28,31 @@ class Draft:
         self._tables: dict[Any, Floats] = {}
         self._lines: dict[Any, int | None] = {}  # of each variable's table, or else its declaration
         self._n_entries = self._n_states = 0
-        self.faulty_row: Damage | None = None  # the first that does not sum to 1
+        self.faulty_row: FormatError | None = None  # the first that does not sum to 1
 
     def declare(self, variable: Any, states: Sequence[Any], line: int | None) -> None:
         if variable in self.states:
-            raise Damage(line, f"the variable {brief(variable)} is declared twice")
+            raise FormatError(line, f"the variable {brief(variable)} is declared twice")
         if not states:
-            raise Damage(line, f"the variable {brief(variable)} has no states")
+            raise FormatError(line, f"the variable {brief(variable)} has no states")
         self._n_states += len(states)
         if self._n_states > MAX_STATES:
-            raise Damage(line, f"the variables have more than the limit of {MAX_STATES:,} states in all")
+            raise FormatError(line, f"the variables have more than the limit of {MAX_STATES:,} states in all")
         if twice := repeated(states):
-            raise Damage(line, f"the variable {brief(variable)} has the state {brief(twice[0])} twice")
+            raise FormatError(line, f"the variable {brief(variable)} has the state {brief(twice[0])} twice")
         self.states[variable], self._lines[variable] = states, line
 
     def reserve(self, scope: Sequence[Any], line: int | None) -> tuple[int, ...]:
         """The shape of a table over `scope`, once it is known to be within the limits."""
         require_small_scope(len(scope), line)
         if unknown := [variable for variable in scope if variable not in self.states]:
-            raise Damage(line, f"the variable {brief(unknown[0])} is not declared")
+            raise FormatError(line, f"the variable {brief(unknown[0])} is not declared")
         if twice := repeated(scope):
-            raise Damage(line, f"one table names the variable {brief(twice[0])} twice")
+            raise FormatError(line, f"one table names the variable {brief(twice[0])} twice")
         shape = tuple(len(self.states[variable]) for variable in scope)
         self._n_entries += math.prod(shape)
         if self._n_entries > MAX_ENTRIES:
-            raise Damage(
+            raise FormatError(
                 line,
                 f"the table over {brief(list(scope))} has {math.prod(shape):,} entries, "
                 f"and the limit for all tables together is {MAX_ENTRIES:,}",
@@ -65,13 +65,13 @@ class Draft:
         """Give the last variable of `scope` its table, whose axes are (parents..., variable)."""
         *parents, variable = scope
         if variable in self._tables:
-            raise Damage(line, f"the variable {brief(variable)} has a second table")
+            raise FormatError(line, f"the variable {brief(variable)} has a second table")
         with np.errstate(over="ignore"):
             totals = values.sum(axis=-1).ravel()
         if self.faulty_row is None and (faulty := np.abs(totals - 1) > ROW_TOLERANCE).any():
             row = int(faulty.argmax())
             cause = f"{self.row_name(scope, row)} must sum to 1, but sums to {totals[row]:.7g}"
-            self.faulty_row = Damage(line_of_row(row), cause)
+            self.faulty_row = FormatError(line_of_row(row), cause)
         self._parents[variable], self._tables[variable], self._lines[variable] = parents, values, line
 
     def define_flat(
@@ -111,13 +111,13 @@ class Draft:
 
     def require_dag(self) -> None:
         if not self.states:
-            raise Damage(1, "the file declares no variable")
+            raise FormatError(1, "the file declares no variable")
         for variable in self.states:
             if variable not in self._tables:
-                raise Damage(self._lines[variable], f"the variable {brief(variable)} has no table")
+                raise FormatError(self._lines[variable], f"the variable {brief(variable)} has no table")
         if cycle := self._cycle():
             path = " → ".join(map(str, [*cycle[:20], *["..."] * (len(cycle) > 20), cycle[0]]))
-            raise Damage(self._lines[cycle[0]], f"the network has a cycle: {path}")
+            raise FormatError(self._lines[cycle[0]], f"the network has a cycle: {path}")
 
     def _cycle(self) -> list[Any]:
         graph = nx.DiGraph((parent, child) for child, own in self._parents.items() for parent in own)
@@ -132,7 +132,7 @@ class Draft:
 
 def require_small_scope(size: int, line: int | None) -> None:
     if size > MAX_SCOPE:
-        raise Damage(line, f"a table has {size:,} variables, and the limit is {MAX_SCOPE}")
+        raise FormatError(line, f"a table has {size:,} variables, and the limit is {MAX_SCOPE}")
 
 
 def repeated(labels: Iterable[Any]) -> list[Any]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from ...networks import BayesianNetwork, Factor, MarkovNetwork, Network
-from ..files import Damage, brief
+from ..files import FormatError, brief
 from ._label_json import BAD_DATA, from_json, to_json
 
 MARK = "pgmcourse labels"
@@ -45,7 +45,7 @@ def _checked_json(label: Any) -> Any:
     except BAD_DATA:
         pass
     cause = f"the label {brief(label)}, of type {type(label).__name__}, would not come back"
-    raise Damage(None, f"{cause}; use text, numbers, dates, intervals or tuples of them")
+    raise FormatError(None, f"{cause}; use text, numbers, dates, intervals or tuples of them")
 
 
 def relabelled(network: Kind, notes: Sequence[Note]) -> Kind:
@@ -53,18 +53,18 @@ def relabelled(network: Kind, notes: Sequence[Note]) -> Kind:
     if not notes:
         return network
     if len(notes) > 1:
-        raise Damage(notes[1].line, f"the labels are given twice, first on line {notes[0].line}")
+        raise FormatError(notes[1].line, f"the labels are given twice, first on line {notes[0].line}")
     text, line = notes[0]
     # A file that was copied from a web page may have no-break spaces.
     version, _, body = text[len(MARK) :].replace("\xa0", " ").partition("=")
     if version.strip().isdecimal() and version.strip() != VERSION:
-        raise Damage(line, f"the labels are in version {brief(version.strip())}; upgrade pgmcourse")
+        raise FormatError(line, f"the labels are in version {brief(version.strip())}; upgrade pgmcourse")
     try:
         return _renamed(network, *_labels(network, json.loads(body), line))
-    except Damage:
+    except FormatError:
         raise
     except BAD_DATA as error:
-        raise Damage(line, f"the labels cannot be read ({brief(error)}); {_CURE}") from None
+        raise FormatError(line, f"the labels cannot be read ({brief(error)}); {_CURE}") from None
 
 
 def _labels(network: Network, entries: dict[str, Any], line: int) -> tuple[dict[Any, Any], dict[Any, Any]]:
@@ -73,12 +73,12 @@ def _labels(network: Network, entries: dict[str, Any], line: int) -> tuple[dict[
     written = {str(variable): variable for variable in network.variables}
     for key, (name, labels) in entries.items():
         if key not in written or labels.keys() != set(map(str, states[written[key]])):
-            raise Damage(line, f"the labels of {brief(key)} do not fit the rest of the file; {_CURE}")
+            raise FormatError(line, f"the labels of {brief(key)} do not fit the rest of the file; {_CURE}")
         variable = written[key]
         names[variable] = from_json(name)
         states[variable] = tuple(from_json(labels[str(state)]) for state in states[variable])
     if len(set(names.values())) < len(names):
-        raise Damage(line, f"the labels give two variables one name; {_CURE}")
+        raise FormatError(line, f"the labels give two variables one name; {_CURE}")
     return names, states
 
 

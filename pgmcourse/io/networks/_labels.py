@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ...networks import Network
-from ..files import Damage, brief
+from ..files import FormatError, brief
 
 # XML has no way to write these. BIF is held to the same rule, so that either converts to the other.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -23,8 +23,10 @@ def _texts(labels: Iterable[Any], what: str) -> list[str]:
     for label in labels:
         if (text := str(label)) in by_text:
             both = f"{brief(by_text[text])} and {brief(label)}"
-            raise Damage(None, f"two {what}, {both}, have the same text; rename one")
+            raise FormatError(None, f"two {what}, {both}, have the same text; rename one")
         if _UNWRITABLE.search(text):
-            raise Damage(None, f"one of the {what}, {brief(label)}, has an unprintable character; rename it")
+            raise FormatError(
+                None, f"one of the {what}, {brief(label)}, has an unprintable character; rename it"
+            )
         by_text[text] = label
     return list(by_text)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...networks import BayesianNetwork
 from .._numbers import Numbers, rows_as_text
-from ..files import Damage, brief, decode
+from ..files import FormatError, brief, decode
 from ._draft import Draft
 from ._label_note import NOTE, Note, note_lines, relabelled
 from ._labels import text_labels
@@ -58,23 +58,23 @@ class _Scanner:
 
     def take(self, wanted: str) -> str:
         if self.at_end():
-            raise Damage(self.line, f"the file ends where {wanted} should follow")
+            raise FormatError(self.line, f"the file ends where {wanted} should follow")
         if token := self.read(_TOKEN):
             return token
         opened = "quote" if self._text.startswith('"', self._at) else "comment"
-        raise Damage(self.line, f"the {opened} here is never closed")
+        raise FormatError(self.line, f"the {opened} here is never closed")
 
     def expect(self, *keywords: str) -> str:
         wanted = "'" + "' or '".join(keywords) + "'"
         if (token := self.take(wanted)).lower() not in keywords:
-            raise Damage(self.line, f"expected {wanted}, but found {brief(token)}")
+            raise FormatError(self.line, f"expected {wanted}, but found {brief(token)}")
         return token.lower()
 
     def names(self, closing: str) -> list[str]:
         names = []
         while (token := self.take(repr(closing))) != closing:
             if token in _MARKS:
-                raise Damage(self.line, f"expected a name or {closing!r}, but found {token!r}")
+                raise FormatError(self.line, f"expected a name or {closing!r}, but found {token!r}")
             names.append(_unquoted(token))
         return names
 
@@ -83,7 +83,7 @@ class _Scanner:
         while comment := self.read(_COMMENT):
             pieces += ["\n" * comment.count("\n"), self.read(_NUMBERS)]
         if not self._text.startswith(";", self._at):
-            raise Damage(line, "the numbers here do not end with ';'")
+            raise FormatError(line, "the numbers here do not end with ';'")
         self._at += 1
         return Numbers(" ".join(pieces).replace(",", " "), line)
 
@@ -93,7 +93,7 @@ class _Scanner:
             if keyword != "property":
                 yield keyword
             elif not self.read(_PROPERTY):
-                raise Damage(self.line, "the property here does not end with ';'")
+                raise FormatError(self.line, "the property here does not end with ';'")
 
 
 def _unquoted(token: str) -> str:
@@ -142,7 +142,9 @@ def parse(content: bytes) -> BayesianNetwork:
 def _variable(scanner: _Scanner, draft: Draft) -> None:
     line = scanner.line
     if len(names := scanner.names("{")) != 1:
-        raise Damage(line, f"a variable needs one name, in quotes if it has spaces, but has {brief(names)}")
+        raise FormatError(
+            line, f"a variable needs one name, in quotes if it has spaces, but has {brief(names)}"
+        )
     types = [_states(scanner, names[0]) for _ in scanner.entries("type")]
     for states in types or [[]]:
         draft.declare(names[0], states, line)
@@ -156,7 +158,9 @@ def _states(scanner: _Scanner, variable: str) -> list[str]:
     states = scanner.names("}")
     scanner.expect(";")
     if count != str(len(states)):
-        raise Damage(line, f"{brief(variable)} declares {brief(count)} states, but lists {len(states):,}")
+        raise FormatError(
+            line, f"{brief(variable)} declares {brief(count)} states, but lists {len(states):,}"
+        )
     return states
 
 
@@ -164,7 +168,7 @@ def _probability(scanner: _Scanner) -> _Block:
     line = scanner.line
     scanner.expect("(")
     if not (names := scanner.names(")")):
-        raise Damage(line, "the probability block names no variable")
+        raise FormatError(line, "the probability block names no variable")
     scanner.expect("{")
     entries = [
         _Entry(kind, scanner.names(")") if kind == "(" else [], scanner.numbers())
@@ -178,7 +182,7 @@ def _define_flat(block: _Block, draft: Draft) -> None:
     first, *others = (entry.numbers for entry in block.entries if entry.kind != "default")
     if others:
         name = draft.table_name(block.scope)
-        raise Damage(others[0].line, f"{name} gives rows twice: a 'table' entry already holds them all")
+        raise FormatError(others[0].line, f"{name} gives rows twice: a 'table' entry already holds them all")
     draft.define_flat(block.scope, first, block.line, child_slowest=True)
 
 
@@ -191,7 +195,7 @@ def _define_by_rows(
     def fill(row: int, numbers: Numbers) -> None:
         if lines[row]:
             name = draft.row_name(block.scope, row)
-            raise Damage(numbers.line, f"{name} is given twice, first on line {lines[row]}")
+            raise FormatError(numbers.line, f"{name} is given twice, first on line {lines[row]}")
         rows[row] = numbers.values(shape[-1], lambda _: draft.row_name(block.scope, row))
         lines[row] = numbers.line
 
@@ -203,14 +207,14 @@ def _define_by_rows(
         np.copyto(rows, default.values(shape[-1], lambda _: whose), where=left[:, None])
         lines[left] = default.line
     if not lines.all():
-        raise Damage(block.line, f"{draft.row_name(block.scope, int(lines.argmin()))} is missing")
+        raise FormatError(block.line, f"{draft.row_name(block.scope, int(lines.argmin()))} is missing")
     draft.define(block.scope, rows.reshape(shape), block.line, lines.item)
 
 
 def _default(block: _Block) -> Numbers | None:
     defaults = [entry.numbers for entry in block.entries if entry.kind == "default"]
     if len(defaults) > 1:
-        raise Damage(defaults[1].line, f"the default row of {brief(block.scope[-1])} is given twice")
+        raise FormatError(defaults[1].line, f"the default row of {brief(block.scope[-1])} is given twice")
     return defaults[0] if defaults else None
 
 
@@ -227,8 +231,10 @@ def _row_number(entry: _Entry, scope: list[str], positions: dict[str, dict[str, 
     return row
 
 
-def _bad_row(entry: _Entry, variable: str, fact: str) -> Damage:
-    return Damage(entry.numbers.line, f"{brief(variable)} has a row for {brief(entry.labels)}, but {fact}")
+def _bad_row(entry: _Entry, variable: str, fact: str) -> FormatError:
+    return FormatError(
+        entry.numbers.line, f"{brief(variable)} has a row for {brief(entry.labels)}, but {fact}"
+    )
 
 
 def lines(network: BayesianNetwork) -> Iterator[str]:

@@ -7,12 +7,12 @@ from pathlib import Path
 from types import ModuleType
 
 from ...networks import BayesianNetwork, MarkovNetwork, Network
-from ..files import Damage, encode, locate, read_bytes, suffix_of, write_bytes
+from ..files import FormatError, encode, locate, read_bytes, suffix_of, write_bytes
 from . import bif, uai, xmlbif
 from ._draft import Draft
 
 # Each module has `parse`, from bytes to a network, and `lines`, from a network to text.
-_FORMATS = {".bif": bif, ".xml": xmlbif, ".xmlbif": xmlbif, ".uai": uai, ".bifxml": _xmlbif}
+_FORMATS = {".bif": bif, ".xml": xmlbif, ".xmlbif": xmlbif, ".uai": uai, ".bifxml": xmlbif}
 _XML = re.compile(rb"(\xef\xbb\xbf)?\s*<")  # Weka calls its XMLBIF files .bif
 
 
@@ -39,7 +39,7 @@ def read_network(path: str | os.PathLike[str]) -> BayesianNetwork | MarkovNetwor
     except uai.NotConditional as doubt:
         warnings.warn(doubt.in_file(path), stacklevel=2)
         return doubt.network
-    except Damage as damage:
+    except FormatError as damage:
         raise ValueError(damage.in_file(path)) from None
 
 
@@ -63,17 +63,19 @@ def write_network(network: Network, path: str | os.PathLike[str]) -> None:
     try:
         form = _format_of(path)
         if form is not uai and not isinstance(network, BayesianNetwork):
-            raise Damage(None, "BIF and XMLBIF hold only Bayesian networks; use .uai for a Markov network")
+            raise FormatError(
+                None, "BIF and XMLBIF hold only Bayesian networks; use .uai for a Markov network"
+            )
         _require_within_limits(network)
         write_bytes(path, encode(form.lines(network)))
-    except Damage as damage:
+    except FormatError as damage:
         raise ValueError(f"cannot write {damage.in_file(path)}") from None
 
 
 def _format_of(path: Path) -> ModuleType:
     suffix = suffix_of(path)
     if suffix not in _FORMATS:
-        raise Damage(None, f"the name must end in one of {', '.join(_FORMATS)}, with or without .gz")
+        raise FormatError(None, f"the name must end in one of {', '.join(_FORMATS)}, with or without .gz")
     return _FORMATS[suffix]
 
 

@@ -10,7 +10,7 @@ from ..._validation import Floats
 from ...networks import BayesianNetwork, Factor, MarkovNetwork, Network
 from ...networks.conditional import ROW_TOLERANCE
 from .._numbers import WORD, Numbers, rows_as_text
-from ..files import Damage, brief, decode
+from ..files import FormatError, brief, decode
 from ._draft import Draft, require_small_scope
 from ._label_note import NOTE, Note, note_lines, relabelled
 
@@ -21,10 +21,10 @@ _NOTE = re.compile(rf"#\s*+({NOTE.pattern})")
 _PYAGRUM = re.compile(r"\A(BAYES\n\d+\n[\d ]+ \n\d+\n[\d ]+   # |MARKOV\n\d+ # nbr Nodes\n)")
 
 
-class NotConditional(Damage):
+class NotConditional(FormatError):
     """The file says BAYES, but has evidence folded into its tables. They still make a Markov network."""
 
-    def __init__(self, row: Damage, network: MarkovNetwork) -> None:
+    def __init__(self, row: FormatError, network: MarkovNetwork) -> None:
         super().__init__(row.line, f"{row}, so this BAYES file is read as a MarkovNetwork")
         self.network = network
 
@@ -45,9 +45,9 @@ class _Words:
 
     def integer(self, what: str) -> int:
         if not (word := self.take().strip()):
-            raise Damage(self.line, f"the file ends where {what} should follow")
+            raise FormatError(self.line, f"the file ends where {what} should follow")
         if not _INTEGER.fullmatch(word):
-            raise Damage(self.line, f"expected {what}, a whole number, but found {brief(word)}")
+            raise FormatError(self.line, f"expected {what}, a whole number, but found {brief(word)}")
         return int(word)
 
 
@@ -55,17 +55,19 @@ def parse(content: bytes) -> BayesianNetwork | MarkovNetwork:
     text = decode(content)
     words, draft = _Words(_COMMENT.sub("", text)), Draft()
     if (kind := words.take().strip()).upper() not in ("BAYES", "MARKOV"):
-        raise Damage(words.line, f"expected BAYES or MARKOV, but found {brief(kind)}")
+        raise FormatError(words.line, f"expected BAYES or MARKOV, but found {brief(kind)}")
     bayesian = kind.upper() == "BAYES"
     _variables(words, draft)
     scopes = [_scope(words, draft, k) for k in range(words.integer("the number of tables"))]
     tables = [(scope, _table(words, draft, scope, line, bayesian)) for scope, line in scopes]
     if extra := words.take().strip():
-        raise Damage(words.line, f"expected the file to end after its last table, but found {brief(extra)}")
+        raise FormatError(
+            words.line, f"expected the file to end after its last table, but found {brief(extra)}"
+        )
     if _PYAGRUM.match(text) and (mixed := [line for scope, line in scopes if len(scope) > 1 + bayesian]):
         cause = "pyAgrum wrote this file, and does not order a table's numbers as the UAI format says"
         cure = "save it as .bifxml" if bayesian else "build the MarkovNetwork from pyAgrum's factors"
-        raise Damage(mixed[0], f"{cause}; {cure}, or if the order is right, delete the comments")
+        raise FormatError(mixed[0], f"{cause}; {cure}, or if the order is right, delete the comments")
     notes = [
         Note(m[1], text.count("\n", 0, m.start()) + 1) for m in itertools.islice(_NOTE.finditer(text), 2)
     ]
@@ -79,7 +81,7 @@ def parse(content: bytes) -> BayesianNetwork | MarkovNetwork:
     if _holds_evidence(network):
         raise NotConditional(row, network)
     cure = "If the tables are meant as they are, change BAYES to MARKOV. If pgmpy wrote them, save as XMLBIF"
-    raise Damage(row.line, f"{row}. {cure}")
+    raise FormatError(row.line, f"{row}. {cure}")
 
 
 def _holds_evidence(network: MarkovNetwork) -> bool:
@@ -92,7 +94,7 @@ def _holds_evidence(network: MarkovNetwork) -> bool:
 
 def _variables(words: _Words, draft: Draft) -> None:
     if not (count := words.integer("the number of variables")):
-        raise Damage(words.line, "the file declares no variable")
+        raise FormatError(words.line, "the file declares no variable")
     for variable in range(count):
         draft.declare(
             variable, range(words.integer(f"the number of states of variable {variable}")), words.line
@@ -110,11 +112,11 @@ def _scope(words: _Words, draft: Draft, number: int) -> tuple[list[int], int]:
 def _table(words: _Words, draft: Draft, scope: list[int], line: int, conditional: bool) -> Floats:
     """The last variable of the scope changes fastest. In a conditional table it is the child."""
     if conditional and not scope:
-        raise Damage(line, "a table in a BAYES file needs at least one variable")
+        raise FormatError(line, "a table in a BAYES file needs at least one variable")
     name = draft.table_name(scope) if conditional else f"the table over {scope}"
     shape = [len(draft.states[variable]) for variable in scope]
     if (size := words.integer(f"the size of {name}")) != math.prod(shape):
-        raise Damage(words.line, f"{name} needs {math.prod(shape):,} numbers, but declares {size:,}")
+        raise FormatError(words.line, f"{name} needs {math.prod(shape):,} numbers, but declares {size:,}")
     numbers = Numbers(line=words.line, text=words.take(size))
     if conditional:
         return draft.define_flat(scope, numbers, line)

@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from ...networks import BayesianNetwork
 from .._numbers import Numbers, rows_as_text
-from ..files import Damage, brief
+from ..files import FormatError, brief
 from ._draft import Draft
 from ._label_note import NOTE, Note, note_lines, relabelled
 from ._labels import text_labels
@@ -52,7 +52,7 @@ class _Element:
     def one(self, tag: str) -> "_Element":
         if len(found := self.all(tag)) != 1:
             line = found[1].line if found else self.line
-            raise Damage(line, f"<{self.tag}> needs one <{tag}>, but has {len(found)}")
+            raise FormatError(line, f"<{self.tag}> needs one <{tag}>, but has {len(found)}")
         return found[0]
 
 
@@ -84,11 +84,13 @@ class _Tree:
             self._parser.Parse(content, True)
         except expat.ExpatError as error:
             where = f", inside <{self._open[-1].element.tag}>" if len(self._open) > 1 else ""
-            raise Damage(error.lineno, f"the XML is broken{where}: {expat.ErrorString(error.code)}") from None
-        except Damage:
+            raise FormatError(
+                error.lineno, f"the XML is broken{where}: {expat.ErrorString(error.code)}"
+            ) from None
+        except FormatError:
             raise
         except (LookupError, ValueError) as error:
-            raise Damage(1, f"the declared encoding cannot be read ({error}); use UTF-8") from None
+            raise FormatError(1, f"the declared encoding cannot be read ({error}); use UTF-8") from None
         return self._end().one("BIF")
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -97,7 +99,7 @@ class _Tree:
         if parent.extra or name not in _CHILDREN.get(inside, []):
             if name in _NEVER_EXTRA or not inside or (inside in _ONLY_TEXT and not parent.extra):
                 where = f"inside {brief(inside)}" if inside else "in place of <BIF>"
-                raise Damage(line, f"XMLBIF 0.3 has no element {brief(tag)} {where}")
+                raise FormatError(line, f"XMLBIF 0.3 has no element {brief(tag)} {where}")
             if inside == "DEFINITION" and name != "PROPERTY" and not parent.element.passed_over:
                 parent.element.passed_over = tag
             self._open.append(_Open(_Element(name, {}, line), [], [], extra=True))
@@ -119,11 +121,11 @@ class _Tree:
         self._declared += 1
         if self._declared > _MAX_DECLARED_ATTRIBUTES:
             cause = f"the DTD declares more than the limit of {_MAX_DECLARED_ATTRIBUTES} attributes"
-            raise Damage(self._parser.CurrentLineNumber, cause)
+            raise FormatError(self._parser.CurrentLineNumber, cause)
 
     def _refuse_entity(self, name: str, *_: Any) -> None:
         cause = f"the XML entity {brief(name)} is refused: entities are never expanded, so write its text out"
-        raise Damage(self._parser.CurrentLineNumber, cause)
+        raise FormatError(self._parser.CurrentLineNumber, cause)
 
 
 def parse(content: bytes) -> BayesianNetwork:
@@ -135,7 +137,7 @@ def parse(content: bytes) -> BayesianNetwork:
         for kind in (variable.attributes.get("TYPE", ""), *(each.label for each in variable.all("TYPE"))):
             if (kind := kind.lower()) in ("decision", "utility"):
                 cause = f"{brief(name)} is a {kind} node, and a Bayesian network has none"
-                raise Damage(variable.line, cause)
+                raise FormatError(variable.line, cause)
         draft.declare(name, [outcome.label for outcome in variable.all("OUTCOME")], variable.line)
     for definition in network.all("DEFINITION"):
         _define(definition, draft)
@@ -153,10 +155,10 @@ def _define(definition: _Element, draft: Draft) -> None:
     table = definition.one("TABLE")
     try:
         draft.define_flat(scope, Numbers(_COMMA.sub(" ", table.text), table.line), definition.line)
-    except Damage as damage:
+    except FormatError as damage:
         if not definition.passed_over:
             raise
-        raise Damage(damage.line, f"{damage}; is {brief(definition.passed_over)} misspelt?") from None
+        raise FormatError(damage.line, f"{damage}; is {brief(definition.passed_over)} misspelt?") from None
 
 
 def lines(network: BayesianNetwork) -> Iterator[str]:

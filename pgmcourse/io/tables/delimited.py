@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from ..files import MAX_BYTES, Damage, brief
+from ..files import MAX_BYTES, FormatError, brief
 from .grid import HEAD, Row
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
@@ -40,7 +40,7 @@ def split(text: str, sep: str | None) -> tuple[Iterator[Row], str]:
 def _agreement(lines: list[str], sep: str) -> int:
     """How many of the first rows have the usual number of cells, if that is more than one."""
     widths: Counter[int] = Counter()
-    with suppress(Damage):  # reported later, if this separator wins
+    with suppress(FormatError):  # reported later, if this separator wins
         for _, cells in islice(_rows(lines[: 100 * HEAD], sep), HEAD):
             widths[len(cells)] += 1
     count = max((count for width, count in widths.items() if width > 1), default=0)
@@ -65,7 +65,7 @@ def _rows(lines: list[str], sep: str) -> Iterator[Row]:
                 cause = (
                     f'a quote in {brief(lines[start])} is not closed; close it, and write " in a cell as ""'
                 )
-                raise Damage(start + 1, cause) from None
+                raise FormatError(start + 1, cause) from None
             # Quotes that close before their cell ends are part of the text.
             cells = [_unquoted(cell.strip()) for cell in lines[start].split(sep)]
         if cells:

@@ -9,7 +9,7 @@ from sys import intern
 import numpy as np
 import pandas as pd
 
-from ..files import Damage, brief
+from ..files import FormatError, brief
 from ._non_records import non_records
 from .options import Options
 from .values import is_number
@@ -32,10 +32,10 @@ def grid(rows: Iterable[Row], options: Options, *, pad: bool) -> pd.DataFrame:
     stripped = ((n, list(map(str.strip, cells))) for n, cells in rows if n >= start and n not in skip)
     filled: Iterator[Row] = (row for row in stripped if any(row[1]))
     if not (head := list(islice(filled, HEAD))):
-        raise Damage(options.header, "there is no table here")
+        raise FormatError(options.header, "there is no table here")
     first, names, head = _header(head, options)
     if (width := len(names)) > MAX_COLUMNS:
-        raise Damage(first, f"the table is over the limit of {MAX_COLUMNS:,} columns")
+        raise FormatError(first, f"the table is over the limit of {MAX_COLUMNS:,} columns")
 
     lines: list[int] = []
     flat: list[str] = []
@@ -48,7 +48,7 @@ def grid(rows: Iterable[Row], options: Options, *, pad: bool) -> pd.DataFrame:
         lines.append(line)
         flat += map(intern, cells)  # a few categories fill millions of cells
         if len(flat) > MAX_CELLS:
-            raise Damage(line, TOO_MANY_CELLS)
+            raise FormatError(line, TOO_MANY_CELLS)
     table = pd.DataFrame(
         np.array(flat, object).reshape(-1, width), pd.Index(lines, name=first), names, object
     )
@@ -57,7 +57,7 @@ def grid(rows: Iterable[Row], options: Options, *, pad: bool) -> pd.DataFrame:
     if lines:
         table = _records(table, ragged, options)
     if table.empty:
-        raise Damage(first, f"there are no rows under the header {brief(names)}; {NO_HEADER}")
+        raise FormatError(first, f"there are no rows under the header {brief(names)}; {NO_HEADER}")
     return _named(table)
 
 
@@ -73,7 +73,7 @@ def _header(head: list[Row], options: Options) -> tuple[int | None, list[str], l
     is_data = all(recurs) or any(map(is_number, below))
     if not options.header and re.match("#.", names[0]) and not is_data:
         cause = f"{brief(names[0])} may be a comment or a name; pass header={next_line} or header={line}"
-        raise Damage(line, cause)
+        raise FormatError(line, cause)
     # SurveyMonkey puts "Response" under a question, or one choice in each of its columns.
     marks = sum(cell in _RESPONSE and not again for cell, again in zip(below, recurs, strict=True))
     has_ids = re.fullmatch(r"(?i)respondent[ _]?id", names[0])
@@ -94,13 +94,13 @@ def _records(table: pd.DataFrame, ragged: dict[int, list[str]], options: Options
         lines = [line for line, other in unclear[:HEAD] if other == kind]
         cause = f"{brief(table.loc[line].tolist())} may be {kind} or a record"
         other = f"; {NO_HEADER}" if kind == "the header again" else ""
-        raise Damage(line, f"{cause}; pass skip={lines} to leave it out, or keep={lines}{other}")
+        raise FormatError(line, f"{cause}; pass skip={lines} to leave it out, or keep={lines}{other}")
     return table.drop(index=[line for line, _, _ in found])
 
 
-def _ragged(line: int, cells: list[str], names: list[str]) -> Damage:
+def _ragged(line: int, cells: list[str], names: list[str]) -> FormatError:
     count = max(_reach(cells), min(len(cells), len(names)))
-    return Damage(
+    return FormatError(
         line,
         f"the row {brief(cells)} does not fit the header {brief(names)} ({count} for {len(names)} cells); "
         "give each column a name and a cell, quote a cell that holds the separator, "
@@ -123,7 +123,7 @@ def _named(table: pd.DataFrame) -> pd.DataFrame:
         elif any(column):
             line = table.index.name
             advice = "name it, or pass the header's line as header=, with all the names as columns=[...]"
-            raise Damage(line, f"column {position + 1} has values but no name; {advice}")
+            raise FormatError(line, f"column {position + 1} has values but no name; {advice}")
     return pd.DataFrame(kept, dtype=object)
 
 

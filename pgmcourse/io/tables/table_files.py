@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ..files import Damage, brief, decode_any, locate, read_bytes, reporting, suffix_of
+from ..files import FormatError, brief, decode_any, locate, read_bytes, reporting, suffix_of
 from .dates import NoDate, read_dates
 from .delimited import split, without_comments
 from .grid import NO_HEADER, grid, looks_like_data
@@ -76,9 +76,9 @@ def read_table(
 
 def require_suffix(path: Path, known: Sequence[str]) -> None:
     if (suffix := suffix_of(path)) in (".xls", ".xlsb", ".xlsm", ".ods", ".numbers"):
-        raise Damage(None, f"{suffix} workbooks are not read; save it as .xlsx or .csv")
+        raise FormatError(None, f"{suffix} workbooks are not read; save it as .xlsx or .csv")
     if suffix not in known:
-        raise Damage(None, f"the name must end in one of {', '.join(filter(None, known))}")
+        raise FormatError(None, f"the name must end in one of {', '.join(filter(None, known))}")
 
 
 def read_source(path: Path, encoding: str | None) -> str | bytes:
@@ -90,19 +90,19 @@ def read_source(path: Path, encoding: str | None) -> str | bytes:
 def read_cells(source: str | bytes, options: Options) -> tuple[pd.DataFrame, Options]:
     """The records' cells as text, and the options with what the file itself shows."""
     if not all(isinstance(line, int) for line in options.skip):
-        raise Damage(None, "for a table, skip= takes line numbers")
+        raise FormatError(None, "for a table, skip= takes line numbers")
     if isinstance(source, bytes):
         cells = grid(sheet_rows(source, options.sheet, options.decimal), options, pad=True)
         options = replace(options, sep=",")  # its numbers have points, as in a CSV file
     elif options.sheet is not None:
-        raise Damage(None, "only an .xlsx file has sheets; leave out sheet=")
+        raise FormatError(None, "only an .xlsx file has sheets; leave out sheet=")
     else:
         rows, sep = split(source if options.header else without_comments(source), options.sep)
         cells, options = grid(rows, options, pad=False), replace(options, sep=sep)
         if re.match(r'"\w*"[,;\t]"', source) and '"NA"' not in source:  # R quotes every word, but not a hole
             options = replace(options, missing={"NA", *options.missing})
     if unknown := [name for name in options.types if name not in cells]:
-        raise Damage(None, f"types= names {brief(unknown[0])}, but the columns are {brief(list(cells))}")
+        raise FormatError(None, f"types= names {brief(unknown[0])}, but the columns are {brief(list(cells))}")
     return cells, options
 
 
@@ -121,13 +121,13 @@ def _require_header(cells: pd.DataFrame) -> None:
     ):
         line = cells.index.name
         cause = f"{brief(names)} looks like data; if it is the header, pass header={line}; {NO_HEADER}"
-        raise Damage(line, cause)
+        raise FormatError(line, cause)
 
 
 def _require_one_column(cells: pd.Series) -> None:
     if (words := len(cells.name.split())) > 1 and all(len(cell.split()) == words for cell in cells):
         cause = f"{brief(cells.name)} may be {words} columns or one; pass sep=' ', or sep=',' for one"
-        raise Damage(cells.index.name, cause)
+        raise FormatError(cells.index.name, cause)
 
 
 def _categorical(cells: pd.Series, options: Options, merge_case: bool | None) -> pd.Categorical:

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pandas as pd
 
-from ..files import Damage, brief, listing
+from ..files import FormatError, brief, listing
 from .options import Options
 
 # No leading zeros, which mark a code. Thousands come in threes, with the same mark throughout.
@@ -56,8 +56,8 @@ def meanings(cells: pd.Series, options: Options) -> dict[str, object]:
     return {text: text for text in (texts if among_codes else others)}
 
 
-def cell_error(cells: pd.Series, cell: str, cause: str) -> Damage:
-    return Damage(int((cells == cell).idxmax()), f"{brief(cell)} in column {brief(cells.name)} {cause}")
+def cell_error(cells: pd.Series, cell: str, cause: str) -> FormatError:
+    return FormatError(int((cells == cell).idxmax()), f"{brief(cell)} in column {brief(cells.name)} {cause}")
 
 
 def _as_text(cells: pd.Series) -> str:
