@@ -9,9 +9,9 @@ from ..plots import GraphScene, format_probability
 from ..plots.graphs.compose import Drawing
 from ..plots.graphs.edges import Link
 from ..plots.graphs.shapes import Shape
-from ._clicks import Clicks, EdgeClicks
+from ._click_controls import Clicks, EdgeClicks
+from ._graph_svg import element, halo, view_box
 from ._script_view import ScriptView
-from ._svg import element, halo, view_box
 
 Group = dict[str, Any]
 

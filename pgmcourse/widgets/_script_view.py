@@ -13,7 +13,9 @@ class _State(ipywidgets.Widget):
 
 
 class ScriptView(anywidget.AnyWidget):
-    """Runs `mount` from this folder's `name`.js, as `_script_view.js` describes, styled by `name`.css.
+    """Runs `mount` from `name`.js, styled by `name`.css. `name` is a path from this folder.
+
+    `_script_view.js` says what `mount` is given.
 
     If a busy browser takes over two seconds to import the script, anywidget 0.11 drops every later
     update of that model. So this model never changes, and what is shown is kept in a plain one.

@@ -8,12 +8,12 @@ from support import read
 from pgmcourse.course._refresh import WIDGET_VIEW, stable_outputs
 from pgmcourse.course.slides._browser import open_deck, slide_faults
 from pgmcourse.course.slides._widgets import FRAMES, STAND_IN, replace, request, shown_widgets
-from pgmcourse.widgets._contract import _MAX_FRAMES
+from pgmcourse.widgets._explorer import _MAX_FRAMES
 
 # Drawing every frame of every lecture would take minutes, so each widget draws its two ends and one more.
 FEW_FRAMES = """
 import ipywidgets, pgmcourse.widgets
-pgmcourse.widgets._contract._MAX_FRAMES = pgmcourse.widgets._graph._MAX_FRAMES = 3
+pgmcourse.widgets._explorer._MAX_FRAMES = pgmcourse.widgets._graph_explorer._MAX_FRAMES = 3
 display({{"application/json": {{
     "main": getattr(ipywidgets.widget_serialization["from_json"]("IPY_MODEL_{model_id}", None), "main", None)
 }}}}, raw=True)

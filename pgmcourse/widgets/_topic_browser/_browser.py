@@ -1,0 +1,164 @@
+"""A browser for any fitted topic model and any documents."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+from sklearn.pipeline import Pipeline
+
+from ...text import tokenize
+from ...topics import DynamicTopics
+from .._controls import choice, slider_up_to, text_box
+from .._explorer import Explorer
+from .._script_view import ScriptView
+from ._pages import Collection, Page
+from ._views import as_html, as_png
+
+_ALT = "A list of topics, the documents of one topic, and one document with each word coloured by its topic."
+
+
+class TopicBrowser(Explorer):
+    """Its controls are `topic`, `rank` and `find`, and `page` is what it shows. See `topic_browser`."""
+
+    page: Page
+
+    def __init__(self, collection: Collection, topic: int, rank: int) -> None:
+        self._collection = collection
+        # Unlike ipywidgets' HTML, it reports clicks and arrow keys.
+        self._view = ScriptView("_topic_browser/_browser", layout={"width": "980px", "max_width": "100%"})
+        self._view.on_msg(self._receive)
+        find = text_box("find", "")
+        find.rows, find.placeholder = 1, "part of a document's name or text"
+        controls = {
+            "topic": choice("topic", [(f"{k}: {words[:40]}", k) for k, _, words in collection.topics], topic),
+            "rank": slider_up_to("document", 1, lambda text: len(collection.ranking(0, text)), find, rank),
+            "find": find,
+        }
+        super().__init__(self._view, controls, alt=_ALT, main="topic")
+
+    def set(self, **values: Any) -> None:
+        """A new topic or search starts from its first document, unless `rank` is given too."""
+        super().set(**{"rank": 1} | values if values.keys() & {"topic", "find"} else values)
+
+    def still(self) -> bytes:
+        return as_png(self.page)
+
+    def _redraw(self, change: Any = None) -> None:
+        if change and not self._paused and change.owner is not self.controls["rank"]:
+            self.set(rank=1)
+        else:
+            super()._redraw()
+
+    def _render(self, values: dict[str, Any]) -> str:
+        self.page = self._collection.page(**values)
+        self._view.update(html=as_html(self.page))
+        shares = ", ".join(f"topic {k} ({amount})" for k, amount, _ in self.page.legend)
+        return f"Coloured in this document: {shares}." if shares else "There are no words to colour."
+
+    def _receive(self, _view: object, message: dict[str, Any], _buffers: object) -> None:
+        control = message["control"]
+        if "value" in message:
+            self.set(**{control: message["value"]})
+        elif control == "rank":
+            self.set(rank=self.page.rank + message["step"])
+        else:
+            topics = [row.number for row in self.page.topics]
+            place = topics.index(self.page.topic) + message["step"]
+            self.set(topic=topics[min(max(place, 0), len(topics) - 1)])
+
+
+def topic_browser(
+    model: Any,
+    bag: Any = None,
+    texts: Iterable[str] | None = None,
+    *,
+    tfidf: Any = None,
+    names: Iterable[Any] | None = None,
+    times: Iterable[Any] | None = None,
+    topic: int | str | None = None,
+    document: int | None = None,
+) -> TopicBrowser:
+    """List a fitted model's topics and their documents, and colour each word by its likeliest topic.
+
+    `bag` is the fitted `BagOfWords`, and `tfidf` the fitted `TfIdf` if the model was fitted to its weights.
+    `model` or `bag` may be a fitted `Pipeline`; a whole one needs only `topic_browser(pipeline, texts)`.
+    The `texts` need not be the training documents. `names`, and `times` for `DynamicTopics`, have an entry
+    for each text. The browser opens at a `topic`, given by its number or by a word, or at a `document`,
+    given by its position. Click in either list, or use the arrow keys.
+
+    A topic's size is its share of the tokens. Its documents are ranked by their share of it, with very short
+    ones marked down. LSI and dictionaries have codes in place of shares: a size is then a share of the
+    squared codes, a word goes to the topic that adds most to its weight, and − marks a negative weight.
+    LSI's topic 0, which would claim nearly every word, is coloured only when it is chosen. Four topics of a
+    document get colours, and only its first 5,000 characters are shown.
+
+    >>> from pgmcourse import text, topics
+    >>> texts = ["Ships sail the sea.", "Taxes fund the budget.", "Sea ships!", "Budget: taxes."]
+    >>> bag = text.BagOfWords(stop_words=["the"]).fit(texts)
+    >>> model = topics.PLSI(2, n_init=3, random_state=0).fit(bag.transform(texts))
+    >>> page = topic_browser(model, bag, texts, topic="sea").page
+    >>> [piece.text for piece in page.pieces if piece.topic == page.topic]
+    ['Ships', 'sail', 'sea']
+    """
+    if texts is None and isinstance(model, Pipeline):
+        bag, texts = None, bag
+    *steps, model = [step for part in (bag, tfidf, model) for step in _steps(part)]
+    if not hasattr(model, "components_"):
+        raise ValueError(f"model must be a fitted topic model, but this {type(model).__name__} has no topics")
+    if not steps or not hasattr(steps[0], "vocabulary_"):
+        raise ValueError("bag must be the fitted BagOfWords that made the model's counts")
+    if times is not None and not isinstance(model, DynamicTopics):
+        raise ValueError("times is only for DynamicTopics. To show dates beside the documents, pass names")
+    documents = _texts(texts)
+    dates = None if times is None else _one_each(times, "times", len(documents))
+    if names is None:
+        names = [f"document {d}" + (f" ({dates[d]})" if dates else "") for d in range(len(documents))]
+    labels = [_encodable(str(name)) for name in _one_each(names, "names", len(documents))]
+    collection = Collection(model, steps, documents, labels, dates)
+    return TopicBrowser(collection, *_opening(collection, topic, document))
+
+
+def _steps(part: Any) -> list[Any]:
+    if isinstance(part, Pipeline):
+        return [step for _, inner in part.steps if inner != "passthrough" for step in _steps(inner)]
+    return [] if part is None else [part]
+
+
+def _texts(texts: Any) -> list[str]:
+    if texts is None or isinstance(texts, str | pd.DataFrame):
+        raise TypeError("texts must be a list or a column of strings, such as documents.text")
+    listed = list(texts)
+    for d, text in enumerate(listed):
+        if not isinstance(text, str):
+            raise TypeError(f"texts must be strings, but number {d} is a {type(text).__name__}")
+    if not listed:
+        raise ValueError("texts is empty")
+    return [_encodable(text) for text in listed]
+
+
+def _encodable(text: str) -> str:
+    """Half of a surrogate pair, as in a file name that is not UTF-8, could not be sent to the page."""
+    return text.encode(errors="replace").decode()
+
+
+def _one_each(values: Iterable[Any], name: str, count: int) -> list[Any]:
+    if len(listed := list(values)) != count:
+        raise ValueError(f"{name} has {len(listed):,} entries, but there are {count:,} texts")
+    return listed
+
+
+def _opening(collection: Collection, topic: int | str | None, document: int | None) -> tuple[int, int]:
+    """The topic and the rank to start from."""
+    N, K = collection.codes.shape
+    if document is not None and document not in range(N):
+        raise ValueError(f"document must be a position from 0 to {N - 1}, but got {document!r}")
+    if isinstance(topic, str):
+        if (column := collection.columns.get(" ".join(tokenize(topic)))) is None:
+            raise ValueError(f"topic is {topic!r}, which is not a word of the vocabulary")
+        topic = int(abs(collection.weights[:, column]).argmax())
+    elif topic is None:
+        topic = collection.topics[0].number if document is None else abs(collection.codes[document]).argmax()
+    elif topic not in range(K):
+        raise ValueError(f"topic must be a word, or a number from 0 to {K - 1}, but got {topic!r}")
+    k = int(topic)
+    return k, 1 if document is None else collection.ranking(k).index(document) + 1

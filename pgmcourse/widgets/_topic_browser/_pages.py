@@ -1,0 +1,151 @@
+"""What the topic browser shows: the topics, one topic's documents, and one document word by word."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+
+from ..._validation import Floats
+from ...mixtures import UnigramMixture
+from ...plots import format_percent
+from ...text.tokens import tokenize, word_spans
+from ...topics import LSI
+
+MAX_CHARACTERS = 5000
+_COLOURS, _LISTED, _TOP_WORDS = 4, 5, 7
+_NOTHING = 1e-12  # rounding error in a weight that should be 0
+_SHORT = 10  # a document of this many known words ranks as if it had half its share
+
+
+class Row(NamedTuple):
+    """A line of a list: a topic and its words, or a document's rank and its opening."""
+
+    number: int
+    amount: str
+    text: str
+
+
+class Piece(NamedTuple):
+    """A stretch of a document, and its topic if it is a word that has one."""
+
+    text: str
+    topic: int | None = None
+
+
+@dataclass(frozen=True)
+class Page:
+    """One state of the browser. `legend` holds the coloured topics, in the order of their colours."""
+
+    topics: list[Row]
+    topic: int
+    heading: str
+    documents: Sequence[Row] = ()
+    rank: int = 0
+    title: str = ""
+    legend: Sequence[Row] = ()
+    pieces: Sequence[Piece] = ()
+    note: str = ""
+
+
+class Collection:
+    """Texts, described once by a model. `steps` turn a text into the model's input; the first counts."""
+
+    def __init__(
+        self, model: Any, steps: list[Any], texts: list[str], names: list[str], times: list[Any] | None
+    ) -> None:
+        self.model, self.texts, self.names, self.times = model, texts, names, times
+        self.columns, self.words = steps[0].vocabulary_, steps[0].get_feature_names_out()
+        self.weights = np.asarray(model.components_)
+        if len(self.words) != self.weights.shape[1]:
+            sizes = f"bag has {len(self.words):,} words and the model {self.weights.shape[1]:,}"
+            raise ValueError(f"{sizes}: pass the bag whose counts the model was fitted to")
+        X = steps[0].transform(texts)
+        self.lengths = np.asarray(X.sum(axis=1)).ravel()
+        if not self.lengths.any():
+            raise ValueError("no text holds a word of the model's vocabulary: fit the model to such texts")
+        for step in steps[1:]:
+            X = step.transform(X)
+        codes = model.transform(X) if times is None else model.transform(X, times)
+        self.are_shares = bool(min(codes.min(), self.weights.min()) >= 0 and np.allclose(codes.sum(1), 1))
+        if self.are_shares:
+            self.weights = self.weights / self.weights.sum(axis=1, keepdims=True)
+        self.codes = codes * (self.lengths > 0)[:, None]  # an empty document has only the prior to show
+        sizes = self.lengths @ self.codes if self.are_shares else (self.codes**2).sum(axis=0)
+        self.topics = [
+            Row(k, format_percent(sizes[k] / (sizes.sum() or 1), 1), self._top_words(self.weights[k]))
+            for k in np.argsort(-sizes, kind="stable").tolist()
+        ]
+
+    def ranking(self, topic: int, find: str = "") -> list[int]:
+        """The documents whose name or text holds `find`, from the most to the least typical of a topic."""
+        strength = np.abs(self.codes[:, topic]) * self.lengths / (self.lengths + _SHORT)
+        order, wanted = np.argsort(-strength, kind="stable").tolist(), _searchable(find)
+        return [d for d in order if wanted in self._searchables[d]] if wanted else order
+
+    def page(self, topic: int, rank: int, find: str) -> Page:
+        if not (order := self.ranking(topic, find)):
+            return Page(self.topics, topic, "No document has that in its name or its text")
+        rank = min(rank, len(order))
+        first, d = (rank - 1) // _LISTED * _LISTED, order[rank - 1]
+        documents = [
+            Row(place, self._amount(other, topic), f"{self.names[other]} · {self._opening(other)}")
+            for place, other in enumerate(order[first : first + _LISTED], first + 1)
+        ]
+        weights = self.weights if self.times is None else self.model.topics_at(self.times[d])
+        code = self.codes[d].copy()
+        if isinstance(self.model, LSI) and topic != 0:
+            code[0] = 0  # the first direction is the average document, and would claim nearly every word
+        pieces = list(self._pieces(self.texts[d], code, weights))
+        used = {piece.topic for piece in pieces if piece.topic is not None}
+        main = sorted(used, key=lambda k: (k != topic, -abs(code[k]), k))[:_COLOURS]
+        legend = [Row(k, self._amount(d, k), self._top_words(weights[k], code[k])) for k in main]
+        heading = f"Documents most typical of topic {topic} ({rank:,} of {len(order):,})"
+        note = self._note(d, sum(len(piece.text) for piece in pieces))
+        return Page(self.topics, topic, heading, documents, rank, self.names[d], legend, pieces, note)
+
+    def _pieces(self, text: str, code: Floats, weights: Floats) -> Iterator[Piece]:
+        """A word goes to the topic that adds most to it, θ_dk φ_kw. In a mixture, all words go together."""
+        if len(text) > MAX_CHARACTERS:
+            text = regex.sub(r"(?r)\s\S{0,40}\Z", "", text[:MAX_CHARACTERS], count=1)
+        together, done = isinstance(self.model, UnigramMixture), 0
+        for start, end in word_spans(text):
+            known = [self.columns[token] for token in tokenize(text[start:end]) if token in self.columns]
+            if not known:
+                continue
+            parts = code if together else code * weights[:, known[0]]
+            if parts.max() > _NOTHING:
+                yield from (Piece(text[done:start]), Piece(text[start:end], int(parts.argmax())))
+                done = end
+        yield Piece(text[done:])
+
+    def _note(self, d: int, shown: int) -> str:
+        if not self.texts[d].strip():
+            return "This document is empty."
+        notes = [] if self.lengths[d] else ["None of its words is in the vocabulary."]
+        if shown < (length := len(self.texts[d])):
+            notes.append(f"Cut after {shown:,} of {length:,} characters. Its topics come from all of it.")
+        return " ".join(notes)
+
+    def _amount(self, d: int, k: int) -> str:
+        code = self.codes[d, k]
+        return format_percent(code) if self.are_shares else f"{code:z.2f}".replace("-", "−")
+
+    def _top_words(self, weights: Floats, code: float | None = None) -> str:
+        """The heaviest words of either sign or, for a document, those at the end that it leans to."""
+        heights = np.abs(weights) if code is None else weights * np.sign(code or 1)
+        top = [w for w in np.argsort(-heights, kind="stable")[:_TOP_WORDS] if heights[w] > _NOTHING]
+        return ", ".join(("−" if weights[w] < 0 else "") + self.words[w] for w in top)
+
+    def _opening(self, d: int) -> str:
+        return " ".join(self.texts[d][:1000].split())[:120]
+
+    @cached_property
+    def _searchables(self) -> list[str]:
+        return [_searchable(f"{name} {text}") for name, text in zip(self.names, self.texts, strict=True)]
+
+
+def _searchable(text: str) -> str:
+    return " ".join(text.casefold().replace("’", "'").split())
