@@ -10,7 +10,7 @@ notebook = notebook_beside(__file__)
 
 _TOPICS = np.array([[0.1, 0.8, 0.1], [0.1, 0.1, 0.8]])
 _MIXTURE = "pgmcourse.mixtures.UnigramMixture"
-_PLSI = ["pgmcourse.topics.PLSI", "pgmcourse.topics.shares.expected_counts"]
+_PLSI = ["pgmcourse.topics.PLSI", "pgmcourse.topics.plsi.expected_counts"]
 
 
 def _rows(rng: np.random.Generator, n_rows: int, size: int) -> np.ndarray:

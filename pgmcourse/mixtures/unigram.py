@@ -10,8 +10,8 @@ from scipy.special import xlogy
 from .._validation import Floats, as_counts
 from ..probability.independent import multinomial_log_likelihoods, weighted_totals
 from ..probability.tables import normalize_rows
+from ..topics.folding_in import as_distributions
 from ..topics.model import ProbabilisticTopicModel
-from ..topics.shares import as_distributions
 from .em import Mixture, MixtureState, Parameters
 
 

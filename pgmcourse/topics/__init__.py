@@ -8,12 +8,12 @@ probabilistic ones, `mixtures.UnigramMixture` among them, share one `perplexity`
 from .completion import completion_perplexity, split_documents
 from .dictionary import Dictionary, DictionaryLearning
 from .dynamic import DynamicTopics
+from .folding_in import fold_in
 from .kalman import Track, kalman_filter, kalman_smoother
 from .lda import LDA
 from .lsi import LSI
 from .model import TopicState, top_words
 from .plsi import PLSI
-from .shares import fold_in
 from .word_coherence import coherence
 
 __all__ = [

@@ -1,14 +1,34 @@
-"""One held-out measure for every topic model: read half of a document, and predict the other half."""
+"""Document completion (lecture 15): read half of a document, and predict the other half, N′.
+
+perplexity = exp(−Σ N′_dw log Σ_k θ_dk φ_kw / Σ N′_dw)
+"""
 
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from .._validation import as_count_rows, in_order_of, labels_of, require, require_same_order
-from .shares import as_distributions, counts_and_topics, mixed
+from .._validation import as_count_rows, in_order_of, labels_of, require_same_order
+from ._sums import word_probabilities
+from ._tokens import tokens_of
+from .folding_in import as_distributions, counts_and_topics
 
-_MAX_TOKENS = 200_000_000
+
+def completion_perplexity(hidden: Any, shares: Any, topics: Any) -> float:
+    """The perplexity of the `hidden` counts under `topics` φ, with `shares` θ from the seen ones.
+
+    >>> round(completion_perplexity([[2, 0, 1]], [[1]], [[1 / 3, 1 / 3, 1 / 3]]), 9)
+    3.0
+    """
+    require_same_order(hidden, shares, "hidden and shares")
+    shares = in_order_of(labels_of(topics, 0), shares, "the columns of shares and the rows of topics")
+    (counts, phi), theta = counts_and_topics(hidden, topics), as_distributions(shares, "shares")
+    if theta.shape != (counts.shape[0], len(phi)):
+        raise ValueError(f"shares has shape {theta.shape}, but needs shape {(counts.shape[0], len(phi))}")
+    if not counts.nnz:
+        raise ValueError("the documents are all empty, so there is nothing to predict")
+    with np.errstate(divide="ignore"):
+        return float(np.exp(-counts.data @ np.log(word_probabilities(counts, theta, phi)) / counts.sum()))
 
 
 def split_documents(X: Any) -> tuple[csr_array, csr_array]:
@@ -22,7 +42,7 @@ def split_documents(X: Any) -> tuple[csr_array, csr_array]:
     ([2.0, 0.0], [3.0, 1.0])
     """
     counts = as_count_rows(X, "X")
-    documents, words = tokens_of(counts)
+    documents, words, _, _ = tokens_of(counts)
     lengths = np.bincount(documents, minlength=counts.shape[0])
     position = np.arange(len(words)) - (lengths.cumsum() - lengths)[documents]
     fingerprints = np.zeros(len(lengths), np.uint64)
@@ -31,32 +51,6 @@ def split_documents(X: Any) -> tuple[csr_array, csr_array]:
     seen = shuffled[position < lengths[documents] // 2]
     first = csr_array((np.ones(len(seen)), (documents[seen], words[seen])), counts.shape)
     return first, counts - first
-
-
-def completion_perplexity(hidden: Any, shares: Any, topics: Any) -> float:
-    """exp(−Σ N_dw log Σ_k θ_dk φ_kw / Σ N_dw) over the `hidden` counts, with `shares` from the seen ones.
-
-    >>> round(completion_perplexity([[2, 0, 1]], [[1]], [[1 / 3, 1 / 3, 1 / 3]]), 9)
-    3.0
-    """
-    require_same_order(hidden, shares, "hidden and shares")
-    shares = in_order_of(labels_of(topics, 0), shares, "the columns of shares and the rows of topics")
-    (counts, phi), theta = counts_and_topics(hidden, topics), as_distributions(shares, "shares")
-    if theta.shape != (counts.shape[0], len(phi)):
-        raise ValueError(f"shares has shape {theta.shape}, but needs shape {(counts.shape[0], len(phi))}")
-    if not counts.nnz:
-        raise ValueError("the documents are all empty, so there is nothing to predict")
-    with np.errstate(divide="ignore"):
-        return float(np.exp(-counts.data @ np.log(mixed(counts, theta, phi)) / counts.sum()))
-
-
-def tokens_of(counts: csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """Each token's document and word, in the order of the matrix."""
-    require(counts.data % 1 == 0, counts.data, "X", "hold whole counts of words, not weights such as tf-idf")
-    if counts.sum() > _MAX_TOKENS:
-        raise ValueError(f"X counts {counts.sum():,.0f} tokens, and the limit is {_MAX_TOKENS:,}")
-    entries, repeats = counts.tocoo(), counts.data.astype(np.intp)
-    return entries.row.astype(np.uint32).repeat(repeats), entries.col.astype(np.uint32).repeat(repeats)
 
 
 def _scrambled(numbers: np.ndarray) -> np.ndarray:

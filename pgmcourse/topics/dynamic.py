@@ -15,9 +15,9 @@ from ..fitting import fit
 from ..probability.tables import normalize_rows
 from ._drift import RandomWalk, improve_log_weights
 from .completion import completion_perplexity, split_documents
+from .folding_in import fold_in
 from .model import ProbabilisticTopicModel, top_words
-from .plsi import PLSI
-from .shares import expected_counts, fold_in
+from .plsi import PLSI, expected_counts
 
 _MAX_WEIGHTS = 20_000_000  # a fit holds about a dozen arrays of this size
 _STATIC_STEPS = 50

@@ -1,8 +1,10 @@
-"""Latent Dirichlet allocation."""
+"""Latent Dirichlet allocation (lecture 17): φ_k ~ Dir(β), θ_d ~ Dir(α), z_di ~ θ_d and w_di ~ φ_z.
+
+This is the estimator. Its two algorithms are in `lda_gibbs` and `lda_variational`.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
-from types import SimpleNamespace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -10,14 +12,13 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 from sklearn.base import clone
 
-from .._validation import Floats, as_positive, unknown
+from .._validation import Floats, as_integer, as_positive, unknown
 from ..fitting import fit
 from ..probability.tables import normalize_rows
-from .lda_gibbs import gibbs_states
+from .folding_in import fold_in
+from .lda_gibbs import averaged_states, gibbs_states
 from .lda_variational import variational_states
-from .model import ProbabilisticTopicModel, TopicState
-from .plsi import starting_topics
-from .shares import fold_in
+from .model import ProbabilisticTopicModel, TopicState, starting_topics
 
 
 class LDA(ProbabilisticTopicModel):
@@ -52,17 +53,19 @@ class LDA(ProbabilisticTopicModel):
         random_state: int | np.random.Generator | None = None,
     ) -> None:
         self.n_components, self.alpha, self.beta, self.method = n_components, alpha, beta, method
-        self.max_iter, self.tol, self.topics_init, self.random_state = (
-            max_iter,
-            tol,
-            topics_init,
-            random_state,
-        )
+        self.max_iter, self.tol = max_iter, tol
+        self.topics_init, self.random_state = topics_init, random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn the topics. Gibbs sampling needs whole counts."""
-        states: Iterator[Any] = islice(self._states(self._counts(X, reset=True)), 1, None)
-        states = self._summed(states) if self.method == "gibbs" else states
+        counts = self._counts(X, reset=True)
+        states: Iterator[Any]
+        if self.method == "gibbs":
+            states = averaged_states(
+                counts, *self._settings(), as_integer(self.max_iter, "max_iter", minimum=1)
+            )
+        else:
+            states = islice(self._variational_states(counts), 1, None)
         run = fit(states, max_iter=self.max_iter, tol=self.tol, name="LDA")
         self.components_ = np.ascontiguousarray(normalize_rows(run.state.topic_words))
         self.shares_ = normalize_rows(run.state.document_topics)
@@ -71,28 +74,24 @@ class LDA(ProbabilisticTopicModel):
 
     def steps(self, X: Any) -> Iterator[TopicState]:
         """The run of `fit`, without end: the start, then the state after each sweep or iteration."""
-        return self._states(clone(self)._counts(X, reset=True))
+        counts = clone(self)._counts(X, reset=True)
+        if self.method == "gibbs":
+            return gibbs_states(counts, *self._settings())
+        return self._variational_states(counts)
 
-    def _states(self, X: csr_array) -> Iterator[TopicState]:
-        alpha, beta = (float(as_positive(getattr(self, name), name, ndim=0)) for name in ("alpha", "beta"))
-        rng = np.random.default_rng(self.random_state)
-        if self.method == "variational":
-            start = starting_topics(self.topics_init, rng.gamma(100, 0.01, (self.n_components, X.shape[1])))
-            return variational_states(X, as_positive(start, "topics_init"), alpha, beta)
-        if self.method != "gibbs":
+    def _variational_states(self, X: csr_array) -> Iterator[TopicState]:
+        K, alpha, beta, rng = self._settings()
+        lambda_ = starting_topics(self.topics_init, rng.gamma(100, 0.01, (K, X.shape[1])))
+        return variational_states(X, as_positive(lambda_, "topics_init"), alpha, beta)
+
+    def _settings(self) -> tuple[int, float, float, np.random.Generator]:
+        """K, α, β and the source of random numbers."""
+        if self.method not in ("gibbs", "variational"):
             raise unknown("method", self.method, ["gibbs", "variational"])
-        if self.topics_init is not None:
+        if self.method == "gibbs" and self.topics_init is not None:
             raise ValueError("topics_init is for method='variational'")
-        return gibbs_states(X, self.n_components, alpha, beta, rng)
-
-    def _summed(self, sweeps: Iterator[TopicState]) -> Iterator[SimpleNamespace]:
-        total = SimpleNamespace(topic_words=0.0, document_topics=0.0, change=np.inf)
-        for done, sweep in enumerate(sweeps):
-            if done >= 3 * self.max_iter // 4:
-                total.topic_words += sweep.topic_words
-                total.document_topics += sweep.document_topics
-            total.objective = sweep.objective
-            yield total
+        alpha, beta = (float(as_positive(getattr(self, name), name, ndim=0)) for name in ("alpha", "beta"))
+        return self.n_components, alpha, beta, np.random.default_rng(self.random_state)
 
     def _shares(self, counts: csr_array) -> Floats:
         return fold_in(counts, self.components_, self.alpha)

@@ -7,12 +7,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_non_negative
 
-from .._validation import Floats, as_count_rows, as_features, as_integer, as_numbers, is_hole, labels_of
+from .._validation import (
+    Floats,
+    as_count_rows,
+    as_counts,
+    as_features,
+    as_integer,
+    as_numbers,
+    is_hole,
+    labels_of,
+)
 from ..fitting import Fit
 from ..probability.tables import normalize_rows
 from .completion import completion_perplexity, split_documents
@@ -126,3 +136,10 @@ class ProbabilisticTopicModel(TopicModel):
 
     def _shares(self, counts: csr_array) -> Floats:
         raise NotImplementedError
+
+
+def starting_topics(given: ArrayLike | None, default: Floats) -> Floats:
+    start = default if given is None else as_counts(given, "topics_init")
+    if start.shape != default.shape:
+        raise ValueError(f"topics_init has shape {start.shape}, but needs shape {default.shape}")
+    return start

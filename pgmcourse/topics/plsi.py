@@ -1,4 +1,8 @@
-"""Probabilistic latent semantic indexing (Hofmann, 1999)."""
+"""Probabilistic latent semantic indexing (lecture 15): p(w | d) = Σ_k θ_dk φ_kw, by EM.
+
+E step    r_dwk = θ_dk φ_kw / p(w | d),    N_dk = Σ_w N_dw r_dwk,    N_kw = Σ_d N_dw r_dwk
+M step    θ_dk ∝ N_dk + α,    φ_kw ∝ N_kw + β
+"""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -13,8 +17,30 @@ from sklearn.base import clone
 from .._validation import Floats, as_counts
 from ..fitting import fit_best
 from ..probability.tables import normalize_rows
-from .model import ProbabilisticTopicModel, TopicState
-from .shares import expected_counts, fold_in
+from ._sums import TINY, word_probabilities
+from .folding_in import fold_in
+from .model import ProbabilisticTopicModel, TopicState, starting_topics
+
+
+def plsi_states(X: csr_array, topic_words: Floats, alpha: float, beta: float) -> Iterator[TopicState]:
+    """From equal shares and the given topics: the start, then the state after each M step."""
+    document_topics = np.ones((X.shape[0], len(topic_words)))
+    while True:
+        theta, phi = normalize_rows(document_topics), normalize_rows(topic_words)
+        N_dk, N_kw, log_likelihood = expected_counts(X, theta, phi)  # E step
+        log_prior = xlogy(alpha, theta).sum() + xlogy(beta, phi).sum()
+        yield TopicState(topic_words, document_topics, float(log_likelihood + log_prior))
+        document_topics, topic_words = N_dk + alpha, N_kw + beta  # M step, once the rows are normalised
+
+
+def expected_counts(X: csr_array, theta: Floats, phi: Floats) -> tuple[Floats, Floats, float]:
+    """The E step: N_dk, N_kw and the log-likelihood. `X[d, w]` is N_dw.
+
+    θ_dk comes out of the sum over words, and φ_kw out of the sum over documents, so r is never stored.
+    """
+    p = np.maximum(word_probabilities(X, theta, phi), TINY)  # p(w | d), wherever N_dw > 0
+    ratio = csr_array((X.data / p, X.indices, X.indptr), X.shape)
+    return theta * (ratio @ phi.T), phi * (ratio.T @ theta).T, float(X.data @ np.log(p))
 
 
 class PLSI(ProbabilisticTopicModel):
@@ -49,7 +75,7 @@ class PLSI(ProbabilisticTopicModel):
         """Run EM `n_init` times and keep the best run, with its `history_` and `converged_`."""
         counts = self._counts(X, reset=True)
         best = fit_best(
-            lambda rng: islice(self._em(counts, rng), 1, None),
+            lambda rng: islice(self._states(counts, rng), 1, None),
             n_init=self.n_init,
             max_iter=self.max_iter,
             tol=self.tol,
@@ -62,28 +88,13 @@ class PLSI(ProbabilisticTopicModel):
 
     def steps(self, X: Any) -> Iterator[TopicState]:
         """The first run of `fit`, without end: the start, then the state after each M step."""
-        return self._em(
-            clone(self)._counts(X, reset=True), np.random.default_rng(self.random_state).spawn(1)[0]
-        )
+        rng = np.random.default_rng(self.random_state).spawn(1)[0]
+        return self._states(clone(self)._counts(X, reset=True), rng)
 
-    def _em(self, X: csr_array, rng: np.random.Generator) -> Iterator[TopicState]:
+    def _states(self, X: csr_array, rng: np.random.Generator) -> Iterator[TopicState]:
         alpha, beta = as_counts(self.alpha, "alpha", ndim=0), as_counts(self.beta, "beta", ndim=0)
-        document_topics = np.ones((X.shape[0], self.n_components))
         at_random = rng.exponential(size=(self.n_components, X.shape[1])) * (X.sum(axis=0) + 1)
-        topic_words = starting_topics(self.topics_init, at_random)
-        while True:
-            theta, phi = normalize_rows(document_topics), normalize_rows(topic_words)
-            N_dk, N_kw, log_likelihood = expected_counts(X, theta, phi)
-            log_prior = xlogy(alpha, theta).sum() + xlogy(beta, phi).sum()
-            yield TopicState(topic_words, document_topics, float(log_likelihood + log_prior))
-            document_topics, topic_words = N_dk + alpha, N_kw + beta
+        return plsi_states(X, starting_topics(self.topics_init, at_random), float(alpha), float(beta))
 
     def _shares(self, counts: csr_array) -> Floats:
         return fold_in(counts, self.components_, self.alpha)
-
-
-def starting_topics(given: ArrayLike | None, default: Floats) -> Floats:
-    start = default if given is None else as_counts(given, "topics_init")
-    if start.shape != default.shape:
-        raise ValueError(f"topics_init has shape {start.shape}, but needs shape {default.shape}")
-    return start
