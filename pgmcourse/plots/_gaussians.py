@@ -35,7 +35,7 @@ def gaussian_contours(
     # Unlike a Cholesky factor, this square root exists when Σ is singular.
     variances, directions = np.linalg.eigh(gaussian.covariance())
     root = directions * np.sqrt(variances.clip(min=0))
-    # The NaN lifts the pen between ellipses, so that all of them are one line.
+    # NaN separates the ellipses, so that one call draws them all.
     angles = np.append(np.linspace(0, 2 * np.pi, 121), np.nan)
     ellipse = np.column_stack([np.cos(angles), np.sin(angles)]) @ root.T
     points = mu + np.concatenate([r * ellipse for r in as_positive(radii, "radii").ravel()])

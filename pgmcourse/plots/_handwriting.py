@@ -10,7 +10,7 @@ from .._validation import as_counts
 from . import colors
 from ._digits import digit_row
 
-_LINE = 17  # points from one reading to the next
+_LINE = 17  # points between the lines of two readings
 
 
 def draw_word(

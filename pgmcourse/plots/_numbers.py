@@ -1,6 +1,6 @@
-"""Rounded numbers that never pass for an exact 0 or 1."""
+"""Format numbers so that rounding never gives a false 0 or 1."""
 
-_ROUNDING_ERROR = 1e-14  # what a sum of probabilities may miss 1 by
+_ROUNDING_ERROR = 1e-14  # rounding error in a sum of probabilities
 
 
 def format_probability(p: float, decimals: int = 2) -> str:

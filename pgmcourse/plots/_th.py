@@ -139,7 +139,7 @@ def _outline(stroke: Stroke) -> Floats:
     path = _spline(stroke) @ np.array([1, _SLANT + 1j])  # slanted, as complex numbers
     heading = np.gradient(path)
     heading /= np.abs(heading)
-    # A pen presses on the way down, and glides on the way up.
+    # Downstrokes are thick and upstrokes thin, as with a pen.
     side = 1j * heading * _NIB * (0.85 - 0.35 * heading.imag)
     cap = np.exp(-1j * np.linspace(0, np.pi, 8))
     edge = np.concatenate(

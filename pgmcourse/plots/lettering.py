@@ -1,4 +1,4 @@
-"""Text as cached outlines. Filling them is several times faster than setting the text afresh."""
+"""Text as cached outlines. Filling them is several times faster than drawing the text again."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -21,7 +21,7 @@ def outline(text: str, size: float, bold: bool = False, math: bool = False) -> P
 
 
 def spelt_out(text: str, size: float, bold: bool = False) -> Path:
-    """The same from single letters, without kerning, for text that is new at every keystroke."""
+    """Like `outline`, but from cached letters and without kerning, for text that changes at each key."""
     starts = np.cumsum([0, *(_advance(letter, bold) * size for letter in text[:-1])])
     letters = [shifted(outline(letter, size, bold), x, 0) for letter, x in zip(text, starts, strict=True)]
     return Path.make_compound_path(*letters)
@@ -45,7 +45,7 @@ def stamp(ax: Axes, outlines: Sequence[Path], places: Any, inks: Any, **looks: A
 
 @lru_cache(maxsize=1024)
 def _advance(letter: str, bold: bool) -> float:
-    """How far a letter of size 1 moves the pen. It is measured between bars, since a space has no ink."""
+    """The advance width of a letter of size 1. It is measured between bars, since a space has no outline."""
     framed, frame = (
         text_to_path.get_text_width_height_descent(text, _font(bold), ismath=False)[0]
         for text in (f"|{letter}|", "||")

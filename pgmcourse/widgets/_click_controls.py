@@ -1,4 +1,4 @@
-"""Controls whose value is made by clicking on a graph. All that they show themselves is a reset button."""
+"""Controls whose value is set by mouse clicks on a graph. Each appears as a reset button."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any

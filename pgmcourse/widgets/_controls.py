@@ -13,7 +13,7 @@ from ..plots.lettering import text_width
 
 Control: TypeAlias = ipywidgets.ValueWidget
 
-# Whatever a text box is for, somebody will type these into it.
+# Awkward input that the tests type into every text box and number box.
 _AWKWARD_TEXTS = (
     "",
     "?!",
@@ -37,16 +37,16 @@ def slider(label: str, low: float, high: float, value: float, step: float = 1) -
     0.3
     """
     if all(isinstance(number, int | np.integer) for number in (low, high, value, step)):
-        return ipywidgets.IntSlider(value, min=low, max=high, step=step, **_looks(label))
+        return ipywidgets.IntSlider(value, min=low, max=high, step=step, **_labelled(label))
     decimals = max(len(_number(number).partition(".")[2]) for number in (low, high, value, step))
     return ipywidgets.FloatSlider(
-        value, min=low, max=high, step=step, readout_format=f".{decimals}f", **_looks(label)
+        value, min=low, max=high, step=step, readout_format=f".{decimals}f", **_labelled(label)
     )
 
 
 def slider_up_to(label: str, low: int, top: Callable[[Any], int], source: Control, value: int) -> Control:
     """A slider that ends at `top(source.value)`. It is disabled while that leaves nothing to choose."""
-    control = ipywidgets.IntSlider(value, min=low, max=max(low, value), **_looks(label))
+    control = ipywidgets.IntSlider(value, min=low, max=max(low, value), **_labelled(label))
 
     def follow(_change: object = None) -> None:
         control.max = max(low, top(source.value))
@@ -67,7 +67,7 @@ def log_slider(label: str, low: float, high: float, value: float) -> Control:
     rounds = {float(f"{digit}e{power}") for power in decades for digit in (1, 2, 3, 5, 7)}
     stops = sorted({stop for stop in rounds if low < stop < high} | {low, high, value})
     options = [(_number(stop), int(stop) if stop == int(stop) else stop) for stop in stops]
-    return ipywidgets.SelectionSlider(options=options, value=value, **_looks(label))
+    return ipywidgets.SelectionSlider(options=options, value=value, **_labelled(label))
 
 
 def choice(label: str, options: Iterable[Any], value: Any = None, *, ordered: bool = False) -> Control:
@@ -78,7 +78,7 @@ def choice(label: str, options: Iterable[Any], value: Any = None, *, ordered: bo
     """
     listed = list(options)
     kind = ipywidgets.SelectionSlider if ordered else ipywidgets.Dropdown
-    return kind(options=listed, value=listed[0] if value is None else value, **_looks(label))
+    return kind(options=listed, value=listed[0] if value is None else value, **_labelled(label))
 
 
 def toggle(label: str, value: bool = False) -> Control:
@@ -87,7 +87,7 @@ def toggle(label: str, value: bool = False) -> Control:
     >>> toggle("show the prior").value
     False
     """
-    return ipywidgets.Checkbox(value, **_looks(label))
+    return ipywidgets.Checkbox(value, **_labelled(label))
 
 
 class _TextBox(ipywidgets.Textarea):
@@ -100,7 +100,7 @@ def text_box(label: str, value: str, examples: Iterable[str] = ()) -> Control:
     >>> text_box("your message", "Free money", examples=["Lunch?"]).value
     'Free money'
     """
-    box = _TextBox(value, rows=2, **_looks(label) | {"layout": {"width": "780px", "max_width": "98%"}})
+    box = _TextBox(value, rows=2, **_labelled(label) | {"layout": {"width": "780px", "max_width": "98%"}})
     box.examples = tuple(dict.fromkeys([value, *examples]))
     return box
 
@@ -145,7 +145,7 @@ def drawable(text: str, limit: int) -> str:
     return line
 
 
-def _looks(label: str) -> dict[str, Any]:
+def _labelled(label: str) -> dict[str, Any]:
     # Measured in the figures' font, which is as wide as any that a browser picks for a label.
     room = max(_LABEL, math.ceil(text_width(drawable(label, _LONGEST_DESCRIPTION), _LABEL_FONT)) + 4)
     layout = {"width": f"{max(_WHOLE, room + _LEAST_CONTROL)}px"}
@@ -198,7 +198,7 @@ def allowed(control: Control, value: Any, name: str) -> Any:
 
 
 def reading(control: Control) -> Any:
-    """What a control's value means."""
+    """A control's value as `draw` gets it: typed numbers are parsed, and a slider's value is rounded."""
     if isinstance(control, _NumberBox):
         return _typed_number(control.value)
     if isinstance(control, ipywidgets.FloatSlider) and control.step:

@@ -1,4 +1,4 @@
-"""What every widget offers: controls, a still picture, settings to test, and frames."""
+"""The base class of every widget: controls, a still picture, settings to test, and frames."""
 
 import html
 import itertools
@@ -139,7 +139,7 @@ class Explorer(ipywidgets.VBox):
         try:
             self.caption, self.error = self._render(self.values) or "", None
             looks = "role='status'"
-        except Exception as error:  # raised from a callback, it would go to a log that nobody has open
+        except Exception as error:  # an error in a callback would reach only Jupyter's log
             self.caption, self.error = f"This setting failed. {type(error).__name__}: {error}", error
             looks = f"role='alert' style='color: {colors.FAILURE}; font-weight: bold'"
         self._message.value = f"<div {looks}>{html.escape(self.caption)}</div>"

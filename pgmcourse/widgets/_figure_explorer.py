@@ -14,7 +14,7 @@ from ._controls import Control, describe
 from ._explorer import Explorer, Frame
 from ._overflow import OVERFLOW, overflows
 from ._still_picture import encode, with_footer
-from ._text_cache import RememberingRenderer
+from ._text_cache import TextCachingRenderer
 
 
 def subplots(
@@ -72,7 +72,7 @@ class FigureExplorer(Explorer):
         for ax in figure.axes:
             ax.set_autoscale_on(False)
         self._background = canvas.copy_from_bbox(figure.bbox)
-        self._renderer = RememberingRenderer(canvas.renderer.width, canvas.renderer.height, figure.dpi)
+        self._renderer = TextCachingRenderer(canvas.renderer.width, canvas.renderer.height, figure.dpi)
         self._fixed = {artist for ax in figure.axes for artist in ax.get_children()}
         self._image = ipywidgets.Image(
             layout={"width": f"{figure.bbox.width:.0f}px", "max_width": "100%", "object_fit": "contain"},
@@ -112,7 +112,7 @@ class FigureExplorer(Explorer):
             for artist in moving:
                 artist.draw(self._renderer)
             return f"{caption or ''} {OVERFLOW}".lstrip() if overflows(moving) else caption
-        finally:  # after an error, bare axes are more honest than the last good picture
+        finally:  # after an error, show empty axes, since the last picture would mislead
             self._image.value = self._png()
 
     def _png(self) -> bytes:

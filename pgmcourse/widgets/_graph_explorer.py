@@ -17,7 +17,7 @@ from ._explorer import _MAX_FRAMES, Explorer, Frame
 from ._graph_view import GraphView, plain_label
 from ._still_picture import with_footer
 
-_MAX_CLICKS = 12  # in one run that a test visits
+_MAX_CLICKS = 12  # the longest sequence of clicks in `settings`
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -179,5 +179,5 @@ class GraphExplorer(Explorer):
     def _offered(self, setting: dict[str, Any]) -> list[Any]:
         try:
             return self._targets(self._scene(setting))
-        except Exception:  # whoever visits this setting is shown the error
+        except Exception:  # the error is reported when this setting is drawn
             return []

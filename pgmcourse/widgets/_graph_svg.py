@@ -8,7 +8,7 @@ from ..plots.graphs.shapes import Arrowhead, Box, Line, Points, Shape, Text
 
 Element = dict[str, Any]
 
-_PIXELS = 100  # for each unit, since browsers set text of a size below 1 badly
+_PIXELS = 100  # SVG units per graph unit, since browsers draw text of size below 1 badly
 _ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
 _COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
 
@@ -34,7 +34,7 @@ def element(shape: Shape) -> Element:
 
 
 def halo(shape: Shape) -> Element:
-    """A wider copy of a border or a line, which catches near misses and shows the focus."""
+    """A wider copy of a border or a line, which catches nearby clicks and shows the focus."""
     wider = element(shape.grown(0.1) if isinstance(shape, Box) else shape)
     place = {k: v for k, v in wider["attributes"].items() if not k.startswith(("stroke", "fill"))}
     return _element(wider["tag"], place | {"class": "pgm-halo"})

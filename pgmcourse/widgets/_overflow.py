@@ -1,4 +1,4 @@
-"""Find the dots and bars that lie beyond their axes, where nobody would miss them."""
+"""Find dots and bars that lie outside their axes, which a reader would not notice."""
 
 from collections.abc import Iterable
 
@@ -15,7 +15,7 @@ _SLACK = 1.5  # pixels
 
 
 def overflows(artists: Iterable[Artist]) -> bool:
-    """Whether a dot or the end of a bar is cut off. A curve is not counted: it is seen to run off."""
+    """Whether a dot or the end of a bar is cut off. Curves do not count, since their cut is visible."""
     for artist in artists:
         if artist.axes is not None and artist.get_clip_on() and len(points := _marks(artist)):
             pixels, box = artist.axes.transData.transform(points), artist.axes.bbox.padded(_SLACK)
@@ -25,7 +25,7 @@ def overflows(artists: Iterable[Artist]) -> bool:
 
 
 def _marks(artist: Artist) -> Floats:
-    """The points, in the units of the data, whose places the reader is meant to read."""
+    """The centres of an artist's dots, or the ends of its bars, in data coordinates."""
     data = artist.axes.transData if artist.axes else None
     match artist:
         case Line2D() if artist.get_marker() not in ("None", "none", "") and artist.get_transform() is data:

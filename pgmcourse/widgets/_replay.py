@@ -13,7 +13,7 @@ def at_rounds(states: Iterable[State], rounds: Collection[int]) -> Iterator[tupl
 
 
 class Replay(Generic[State]):
-    """An endless run that is computed only as far as it has been watched, and only once."""
+    """The states of an endless generator, computed on demand and cached."""
 
     def __init__(self, steps: Iterator[State]) -> None:
         self._steps = steps

@@ -1,4 +1,4 @@
-"""A renderer that remembers text, which costs a millisecond a word to set and seldom changes."""
+"""A renderer that caches text, which takes a millisecond a word to draw and seldom changes."""
 
 from functools import lru_cache, partial
 from typing import Any
@@ -8,17 +8,17 @@ from matplotlib.backend_bases import GraphicsContextBase
 from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.font_manager import FontProperties
 
-_REMEMBERED_LINES = 1024
+_CACHED_LINES = 1024
 
 
-class RememberingRenderer(RendererAgg):
-    """Draws as Agg does, but sets a line of text only once for each place and font."""
+class TextCachingRenderer(RendererAgg):
+    """Draws as Agg does, but renders a line of text only once for each place and font."""
 
     def __init__(self, width: float, height: float, dpi: float) -> None:
         super().__init__(width, height, dpi)
         scratch = RendererAgg(width, height, dpi)
         np.asarray(scratch.buffer_rgba()).fill(0)
-        self._coverage = lru_cache(_REMEMBERED_LINES)(partial(_coverage, scratch))
+        self._coverage = lru_cache(_CACHED_LINES)(partial(_coverage, scratch))
 
     def draw_text(
         self,

@@ -15,7 +15,7 @@ from .shapes import Box, Points
 
 _STRETCH = 1.5  # of the variables' layout, to make room for squares between them
 _CLEARANCE = 0.5
-# Offsets from a square's ideal place, nearest first. Diagonals lead, since edges are often level or upright.
+# Offsets from a square's ideal place, nearest first. Diagonals come first, since edges often follow an axis.
 _TURNS = np.exp(0.25j * np.pi * np.array([3, 1, 5, 7, 2, 4, 0, 6]))
 _OFFSETS = np.append(0, np.outer(np.arange(0.3, 4, 0.15), _TURNS))
 
@@ -62,7 +62,7 @@ def draw_factor_graph(
 
 
 def _with_squares(variables: dict[Node, Box], scopes: dict[_Square, Any]) -> dict[Node, complex]:
-    """Each square takes the free place nearest to the middle of its variables. Wide factors choose first."""
+    """Each square takes the free place nearest to the middle of its variables. Large factors go first."""
     boxes, wires = dict(variables), np.empty(0, complex)
     for square in sorted(scopes, key=lambda square: -len(scopes[square])):
         ends = [boxes[variable].centre for variable in scopes[square]]

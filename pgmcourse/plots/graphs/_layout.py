@@ -53,7 +53,7 @@ def place(scene: GraphScene) -> tuple[dict[Node, Box], float]:
 
 
 def _spread(a: Node, b: Node, centres: Mapping[Node, complex], boxes: Mapping[Node, Box]) -> float:
-    """The least factor that parts two nodes sideways, or upwards, or as the circles around them."""
+    """The least scale that separates two nodes in x, in y, or by their bounding circles."""
     if not (apart := centres[a] - centres[b]):
         raise ValueError(f"{a!r} and {b!r} have the same position")
     both, corners = boxes[a].half + boxes[b].half, boxes[a].corner + boxes[b].corner
@@ -122,7 +122,7 @@ def _springs(sizes: tuple[complex, ...], edges: Pairs) -> Points:
     small = [0.5 + 0.5j] * len(sizes)
     starts = (_graphviz(small, edges, start=seed, epsilon=1e-6, pack=20) for seed in range(_STARTS))
     centres = min((_centres(graph, "neato") for graph in starts), key=lambda found: _tangle(found, edges))
-    # Of the turns that make some edge level, take the one that leaves the nodes largest on a slide.
+    # Of the rotations that make some edge horizontal, take the one that leaves the nodes largest on a slide.
     turns = [abs(centres[b] - centres[a]) / (centres[b] - centres[a]) for a, b in edges] or [1]
     return min((_parted((centres - centres.mean()) * turn, sizes) for turn in turns), key=_height_needed)
 
@@ -145,7 +145,7 @@ def _height_needed(centres: Points) -> float:
 
 
 def _tangle(centres: Points, edges: Pairs) -> tuple[int, float]:
-    """The crossings, each counted twice, and then how unequal the edges are."""
+    """The cost of a layout: its crossings, each counted twice, then the spread of its edge lengths."""
     if not edges:
         return 0, 0
     a, b = centres[np.array(edges).T]

@@ -50,7 +50,7 @@ def _swerve(a: complex, b: complex, others: list[Box], boxes: tuple[Box, ...]) -
         # The more nodes an edge jumps, the wider it goes if it can, so that arcs along a row stay apart.
         cost += 8 * np.maximum(0.25 * jumped - passing.min(axis=1), 0)
         cost += np.maximum(frame.distance(curves).max(axis=1) - MARGIN, 0)
-        least = cost.round(6).argmin()  # rounded, so that a tie falls the same way on every machine
+        least = cost.round(6).argmin()  # rounded, so that a tie is broken the same way on every machine
         return first[least], second[least]
 
     first, second = best(_SWERVES, _SWERVES)

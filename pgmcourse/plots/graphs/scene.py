@@ -43,7 +43,7 @@ class GraphScene:
     - edge_colors: a colour by edge, without the bold line of a highlight.
     - path: nodes in a row. They and the edges between them are highlighted.
     - dashed, faint: edges drawn so. Those that the graph lacks are added, and do not affect the layout.
-    - bend: how far edges bulge to their right, in roots of their length: one number, or a dict by edge.
+    - bend: how far edges bulge to their right, in units of √length: one number, or a dict by edge.
       Any other edge bends only to miss a node.
     - bars: probabilities by state (a Series or a dict) by node, as `marginals` gives them. NaN is a blank.
     - dots, squares: nodes drawn as fixed parameters and as factors, with their labels beside them.

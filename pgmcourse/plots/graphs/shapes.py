@@ -86,7 +86,7 @@ def distance(offsets: Points, half: Any, corner: Any) -> NDArray[np.float64]:
 
 
 def bounds(shapes: Iterable[Shape]) -> Box:
-    """The least rectangle around `shapes`."""
+    """The smallest rectangle around `shapes`."""
     points = np.concatenate([_extremes(shape) for shape in shapes] or [[0j]])
     low, high = complex(points.real.min(), points.imag.min()), complex(points.real.max(), points.imag.max())
     return Box((low + high) / 2, (high - low) / 2)

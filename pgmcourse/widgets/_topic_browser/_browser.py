@@ -87,9 +87,9 @@ def topic_browser(
     given by its position. Click in either list, or use the arrow keys.
 
     A topic's size is its share of the tokens. Its documents are ranked by their share of it, with very short
-    ones marked down. LSI and dictionaries have codes in place of shares: a size is then a share of the
+    ones ranked lower. LSI and dictionaries have codes in place of shares: a size is then a share of the
     squared codes, a word goes to the topic that adds most to its weight, and − marks a negative weight.
-    LSI's topic 0, which would claim nearly every word, is coloured only when it is chosen. Four topics of a
+    LSI's topic 0, which would colour nearly every word, is coloured only when it is chosen. Four topics of a
     document get colours, and only its first 5,000 characters are shown.
 
     >>> from pgmcourse import text, topics

@@ -51,7 +51,7 @@ class Page:
 
 
 class Collection:
-    """Texts, described once by a model. `steps` turn a text into the model's input; the first counts."""
+    """Texts and their topics under a model. `steps` make the model's input; the first counts words."""
 
     def __init__(
         self, model: Any, steps: list[Any], texts: list[str], names: list[str], times: list[Any] | None
@@ -97,7 +97,7 @@ class Collection:
         weights = self.weights if self.times is None else self.model.topics_at(self.times[d])
         code = self.codes[d].copy()
         if isinstance(self.model, LSI) and topic != 0:
-            code[0] = 0  # the first direction is the average document, and would claim nearly every word
+            code[0] = 0  # the first direction is the average document, and would colour nearly every word
         pieces = list(self._pieces(self.texts[d], code, weights))
         used = {piece.topic for piece in pieces if piece.topic is not None}
         main = sorted(used, key=lambda k: (k != topic, -abs(code[k]), k))[:_COLOURS]
@@ -134,7 +134,7 @@ class Collection:
         return format_percent(code) if self.are_shares else f"{code:z.2f}".replace("-", "−")
 
     def _top_words(self, weights: Floats, code: float | None = None) -> str:
-        """The heaviest words of either sign or, for a document, those at the end that it leans to."""
+        """The heaviest words of either sign or, for a document, those with its code's sign."""
         heights = np.abs(weights) if code is None else weights * np.sign(code or 1)
         top = [w for w in np.argsort(-heights, kind="stable")[:_TOP_WORDS] if heights[w] > _NOTHING]
         return ", ".join(("−" if weights[w] < 0 else "") + self.words[w] for w in top)

@@ -1,4 +1,4 @@
-"""Lecture 01: tables that outgrow their data, and a classifier made of small ones."""
+"""Widgets of lecture 01: tables that outgrow their data, and a classifier made of small ones."""
 
 import numpy as np
 from matplotlib import colormaps
@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from ..._validation import as_counts, as_probabilities
 from ...datasets import digit_cells
-from ...plots import colors, format_probability
-from ...plots.graphs import draw_graph
+from ...plots import colors, draw_graph, format_probability
 from ...probability import free_parameters, normalize
 from .. import FigureExplorer, log_slider, slider, subplots
 

@@ -1,4 +1,4 @@
-"""Widgets for lecture 02: conditioning, the two directions of KL, and mutual information."""
+"""Widgets of lecture 02: conditioning, the two directions of KL, and mutual information."""
 
 import ipywidgets
 import numpy as np
@@ -128,7 +128,7 @@ def kl_directions() -> FigureExplorer:
 
 class _TypedTable(FigureExplorer):
     def frames(self) -> list[Frame]:
-        """A slide takes no typing, so it goes to independence, and then to full dependence."""
+        """Nobody can type on a slide, so it shows preset tables, from independent to fully dependent."""
         frames = []
         with self._restoring():
             for top, bottom in _TYPED_ROWS:

@@ -8,6 +8,7 @@ from ...datasets import load_old_faithful
 from ...plots import colors, format_amount, format_probability
 from ...probability import Beta, Gaussian, bernoulli_mle, gaussian_mle
 from .. import FigureExplorer, choice, log_slider, slider, subplots, toggle
+from ._shared import TRUTH_LINE
 
 _VIEWS = (1, 2, 3, 5, 10, 20, 40, 80, 160, 320, 640, 1280)
 _REPEATS = 20_000
@@ -29,7 +30,7 @@ def likelihood_of_clicks() -> FigureExplorer:
     history.minorticks_off()
     curve.plot([], [], color=colors.LIKELIHOOD, label="likelihood")
     curve.plot([], [], "o", color=colors.MODEL, label="estimate")
-    curve.plot([], [], "--", color=colors.TRUTH, linewidth=1.2, label="true rate")
+    curve.plot([], [], label="true rate", **TRUTH_LINE)
     curve.legend(loc="upper center", ncols=3, borderaxespad=0, columnspacing=1)
 
     def draw(views: int, theta_true: float) -> str:
@@ -42,10 +43,10 @@ def likelihood_of_clicks() -> FigureExplorer:
         low, high = theta[near][[0, -1]]
         curve.fill_between(theta[near], relative[near], color=colors.LIKELIHOOD, alpha=0.2, linewidth=0)
         curve.plot(theta, relative, color=colors.LIKELIHOOD)
-        curve.plot([theta_true] * 2, [0, 1.05], "--", color=colors.TRUTH, linewidth=1.2)
+        curve.plot([theta_true] * 2, [0, 1.05], **TRUTH_LINE)
         curve.plot(theta_hat, 1, "o", color=colors.MODEL)
         seen = np.arange(1, views + 1)
-        history.axhline(theta_true, linestyle="--", color=colors.TRUTH, linewidth=1.2)
+        history.axhline(theta_true, **TRUTH_LINE)
         history.plot(seen, sample.cumsum() / seen, "o-", color=colors.MODEL, markevery=[-1])
         return (
             f"Clicked {clicks:,} of {views:,}, so the estimate is {format_probability(theta_hat, 3)}. "
@@ -109,7 +110,7 @@ def bias_and_spread() -> FigureExplorer:
     left.set_xticks([-2, -1, 0, 1, 2], ["≤ −2", "−1", "0", "1", "≥ 2"])
     right.set(xlim=(-0.1, 4.1), xlabel="estimate of the variance σ²")
     right.set_xticks(range(5), ["0", "1", "2", "3", "≥ 4"])
-    right.plot([], [], "--", color=colors.TRUTH, linewidth=1.2, label="true value")
+    right.plot([], [], label="true value", **TRUTH_LINE)
     right.plot([], [], color=colors.MODEL, label="average estimate")
     right.legend(loc="upper right")
 
@@ -138,4 +139,4 @@ def _draw_estimates(ax: Axes, estimates: Floats, truth: float, low: float, high:
     density, edges = np.histogram(estimates.clip(low, high), 40, (low, high), density=True)
     ax.stairs(density, edges, fill=True, color=colors.MODEL, alpha=0.35)
     ax.axvline(estimates.mean(), color=colors.MODEL)
-    ax.axvline(truth, linestyle="--", color=colors.TRUTH, linewidth=1.2)
+    ax.axvline(truth, **TRUTH_LINE)

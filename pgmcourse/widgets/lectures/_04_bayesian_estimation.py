@@ -7,13 +7,12 @@ import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullFormatter
 from numpy.typing import ArrayLike
-from scipy.special import gammaincinv
 
 from ..._validation import aligned, as_binary, as_counts, as_distribution, as_positive
-from ...plots import colors, format_amount, format_percent, format_probability
-from ...plots.simplex import draw_simplex, simplex_xy
+from ...plots import colors, draw_simplex, format_amount, format_percent, format_probability, simplex_xy
 from ...probability import Beta, Dirichlet, multinomial_mle, perplexity
 from .. import FigureExplorer, choice, log_slider, slider, subplots
+from ._shared import dirichlet_from_uniforms
 
 _MOST_PSEUDO_COUNTS = 10
 _VIEWS_ON_A_SLIDE = (0, 1, 2, 3, 4, 5, 10, 20, 30, 60, 90, 120)
@@ -78,7 +77,7 @@ def beta_updating(clicks: ArrayLike) -> FigureExplorer:
 
 def dirichlet_draws() -> FigureExplorer:
     """Draws from a Dirichlet over three words, before and after a made-up text."""
-    # The same quantiles at every setting, so that each dot glides instead of jumping.
+    # The same quantiles at every setting, so that each dot moves smoothly.
     quantiles = np.random.default_rng(0).uniform(size=(400, 3))
 
     figure, (before, after) = subplots(1, 2, figsize=(8, 3.6))
@@ -98,8 +97,7 @@ def dirichlet_draws() -> FigureExplorer:
         prior = Dirichlet(strength * _PRIOR_MEANS[mean])
         posterior = prior.update(counts)
         for ax, belief, color in ((before, prior, colors.PRIOR), (after, posterior, colors.POSTERIOR)):
-            gammas = gammaincinv(belief.alpha, quantiles)  # Gamma(α_k) draws, once normalised, are Dir(α)
-            dots = simplex_xy(gammas / gammas.sum(axis=1, keepdims=True))
+            dots = simplex_xy(dirichlet_from_uniforms(belief.alpha, quantiles))
             ax.plot(*dots, ".", color=color, alpha=0.5, markersize=7, markeredgewidth=0)
             ax.plot(*simplex_xy(belief.mean()), zorder=4, **mean_looks)
         if words:

@@ -17,14 +17,14 @@ from ...plots.graphs.scene import Positions
 from ...probability import mutual_information, normalize
 from .. import FigureExplorer, Frame, GraphExplorer, Scene, choice, node_clicks, slider, subplots
 
-_MOST_ENTRIES = 200_000  # of a joint table that is worked out at each click
+_MOST_ENTRIES = 200_000  # in the joint table that each click computes
 _ROUNDING_ERROR = 1e-13  # nats
 
 _QUESTIONS = 30
 _QUESTIONS_ON_A_SLIDE = 7
 _UNDECIDED = "not yet given"
 
-_MOST_PATHS = 3  # that a caption spells out
+_MOST_PATHS = 3  # that a caption describes
 _SEPARATED, _CONNECTED = "d-separated", "d-connected"
 
 
@@ -215,7 +215,7 @@ def d_separation_quiz(random_state: int | np.random.Generator | None = 0) -> Gra
 
 
 def _random_puzzle(rng: np.random.Generator, separated: bool) -> _Puzzle:
-    """Seven nodes, with two or three paths between the ends and a collider on a path that decides."""
+    """Seven nodes, with two or three paths between the ends and a collider that decides the answer."""
     while True:
         graph = nx.DiGraph()
         order = rng.permutation(list("ABCDEFG")).tolist()
@@ -257,8 +257,8 @@ def _answer_scene(
     passed = {node for path in active for node in path}
     blocking = [node for _, nodes in listed for node in nodes if node not in passed]
 
-    accounts = [_account(graph, path, nodes, given) for path, nodes in listed]
-    sentences = [verdict, *(f"({number})\xa0{account}" for number, account in enumerate(accounts, 1))]
+    reasons = [_describe_path(graph, path, nodes, given) for path, nodes in listed]
+    sentences = [verdict, *(f"({number})\xa0{reason}" for number, reason in enumerate(reasons, 1))]
     if not paths:
         sentences.append("No path joins them.")
     elif len(paths) > _MOST_PATHS:
@@ -278,7 +278,7 @@ def _answer_scene(
     )
 
 
-def _account(graph: nx.DiGraph, path: list[Node], blocking: list[Node], given: Sequence[Node]) -> str:
+def _describe_path(graph: nx.DiGraph, path: list[Node], blocking: list[Node], given: Sequence[Node]) -> str:
     """A path with its arrows, and why it is blocked or active."""
     route = str(path[0]) + "".join(f" {'→' if graph.has_edge(a, b) else '←'} {b}" for a, b in pairwise(path))
     colliders = _colliders_on(graph, path)

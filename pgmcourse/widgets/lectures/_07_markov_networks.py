@@ -106,7 +106,7 @@ def ising_grid() -> FigureExplorer:
     n_black = pictures.sum(axis=1)
     # With the pictures in order of darkness, a draw changes gradually as a slider moves.
     order = np.lexsort((rng.random(len(pictures)), n_black))
-    # One draw from each twelfth of the probability keeps so small a gallery fair.
+    # Stratified sampling: one draw from each twelfth of the probability, so that twelve are typical.
     chances = (rng.permutation(12) + rng.random(12)).reshape(_GALLERY) / 12
 
     figure, (gallery, counts) = subplots(1, 2, figsize=(8, 3.1), width_ratios=(4, 5))

@@ -65,7 +65,7 @@ def _chance(log_p: float) -> str:
 
 
 def eliminate_by_hand() -> GraphExplorer:
-    """Nodes go in the order of the clicks, leaving fill edges behind and running up a bill of entries."""
+    """Click nodes to eliminate them, and see the fill edges and the size of each table."""
     th = load_th_network()
     shapes = {
         "Asia": moralize(load_network("asia").graph),
@@ -105,7 +105,9 @@ def eliminate_by_hand() -> GraphExplorer:
             for a, b in combinations(graph, 2)
             if not graph.has_edge(a, b) and any({a, b} <= around for _, around in steps)
         ]
-        prices = {v: entries(*elimination_steps(graph, [*order, v])[-1]) for v in graph if v not in order}
+        table_sizes = {
+            v: entries(*elimination_steps(graph, [*order, v])[-1]) for v in graph if v not in order
+        }
         if steps:
             tables = [entries(*step) for step in steps]
             caption = (
@@ -123,7 +125,7 @@ def eliminate_by_hand() -> GraphExplorer:
             dashed=fill,
             edge_colors={edge: colors.FAILURE for edge in fill if set(edge).isdisjoint(order)},
             highlight=touched,
-            notes=prices,
+            notes=table_sizes,
             caption=caption,
         )
 
@@ -138,7 +140,7 @@ def eliminate_by_hand() -> GraphExplorer:
 
 
 def messages_on_a_tree(tree: nx.Graph, first: Hashable) -> GraphExplorer:
-    """The messages that each clicked query needs, and which of them earlier queries have already paid for."""
+    """The messages that each clicked query needs, and which of them earlier queries already computed."""
     links = nx.Graph(tree)
     if not nx.is_tree(links):
         raise ValueError("tree must be connected and have no loops")

@@ -24,6 +24,7 @@ from ...networks import (
 from ...plots import colors, format_amount, format_probability
 from .. import FigureExplorer, choice, slider, subplots
 from .._replay import Replay
+from ._shared import TRUTH_LINE
 
 _RUNS = 8
 _DRAWS = (10, 30, 100, 300, 1000, 3000, 10_000)
@@ -82,7 +83,7 @@ def sampler_race(
             gapped = np.pad(paths, [(0, 0), (0, 1)], constant_values=np.nan)
             ax.plot(np.tile([*shown[so_far], draws], _RUNS), gapped.ravel(), color=colour, linewidth=0.9)
             ax.plot(np.full(_RUNS, draws), paths[:, -1], "o", color=colour, markersize=4)
-            ax.axhline(exact, linestyle="--", color=colors.TRUTH, linewidth=1.2)
+            ax.axhline(exact, **TRUTH_LINE)
             if silent := np.isnan(paths[:, -1]).sum():
                 reports.append(f"{name} has no estimate in {silent} runs of {_RUNS}")
             else:

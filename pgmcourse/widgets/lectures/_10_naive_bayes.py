@@ -16,6 +16,7 @@ from ...plots import colors, format_percent
 from ...plots.lettering import outline, shifted, stamp
 from ...text import BagOfWords, tokenize
 from .. import FigureExplorer, choice, drawable, log_slider, slider, subplots, text_box
+from ._shared import TRUTH_LINE
 
 _MADE_UP_MAIL = (
     "Dear Sir, please find my application for the job",
@@ -88,13 +89,13 @@ def _word_rows(counts: Counter[str], known: dict[str, float]) -> list[tuple[str,
 
 
 def _write_rows(ax: Axes, rows: list[tuple[str, float, str]], heights: list[float]) -> None:
-    """Labels as cached outlines: a keystroke changes few of them, and setting them all afresh is slow."""
+    """Draw the labels as cached outlines, since a keystroke changes few and drawing text is slow."""
     lines, outlines, inks = [], [], []
     for text, nats, shade in rows:
         unknown = shade == colors.BASELINE
         lines.append(f"{text} (unknown)" if unknown else f"{text}  {_signed(nats)}")
         path = outline(lines[-1], 10, bold=shade in (colors.PRIOR, colors.MODEL))
-        outlines.append(shifted(path, -np.max(path.vertices, axis=0)[0], -3))  # it ends at its place
+        outlines.append(shifted(path, -np.max(path.vertices, axis=0)[0], -3))  # right-aligned
         inks.append("#707070" if unknown else "black")
     stamp(ax, outlines, [(1, h) for h in heights], inks, label="\n".join(lines), clip_on=False)
 
@@ -172,7 +173,7 @@ def copied_features(X: ArrayLike, y: ArrayLike, X_test: ArrayLike, y_test: Array
     curve.set(
         xlim=(0.3, 1.03), ylim=(0, 1.05), xlabel="mean confidence of a group", ylabel="share that is right"
     )
-    curve.plot([0, 1], [0, 1], "--", color=colors.TRUTH, linewidth=1.2, label="calibrated")
+    curve.plot([0, 1], [0, 1], label="calibrated", **TRUTH_LINE)
     curve.plot([], [], "o-", color=colors.MODEL, label="naive Bayes")
     curve.legend(loc="upper left")
     for axis in (curve.xaxis, curve.yaxis):

@@ -93,7 +93,7 @@ def gradient_steps() -> FigureExplorer:
         hill.plot(*path[-1], "o", color=colors.MODEL, markersize=8, markeredgecolor="white")
         if step:  # zero weights have no boundary
             _draw_boundaries(plane, [np.append(path[-1], 0)], color=colors.MODEL)
-        # The top was found only to a tolerance, so a long climb may pass it by a hair.
+        # The maximum was found only to a tolerance, so a long run may exceed it slightly.
         gap = format_amount(abs(top - climb[-1].objective))
         return f"ℓ is {climb[-1].objective:.2f}, which is {gap} below the top."
 
@@ -173,7 +173,7 @@ def _draw_classes(ax: Axes, X: Floats, y: np.ndarray) -> None:
 
 
 def _draw_boundaries(ax: Axes, lines: list[Floats], **style: Any) -> None:
-    """Each line w · x + b = 0, from edge to edge. The NaN lifts the pen between them."""
+    """Each line w · x + b = 0, from edge to edge. NaN separates the lines."""
     along = np.array([-2 * _REACH, 2 * _REACH, np.nan])
     points = []
     for w1, w2, b in lines:

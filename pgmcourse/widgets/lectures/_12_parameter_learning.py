@@ -152,7 +152,7 @@ def matching_moments() -> FigureExplorer:
 
 
 def _split_cells() -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The lecture's own split."""
+    """The training and held-out cells, split as in the lecture."""
     cells = load_proteins(levels=3).sample(frac=1, random_state=0)
     return cells[:_N_TRAINING], cells[_N_TRAINING:]
 

@@ -22,6 +22,7 @@ from ...networks.records import Records
 from ...plots import colors, draw_graph, format_amount
 from .. import FigureExplorer, choice, log_slider, slider, subplots, toggle
 from .._controls import slider_up_to
+from ._shared import TRUTH_LINE
 
 _TH_PLACES = {"A": (0, 1.3), "L": (1, 2.6), "T": (2.6, 2.6), "C": (3.6, 1.3), "R": (2.6, 0), "B": (1, 0)}
 
@@ -155,7 +156,7 @@ def climb_move_by_move() -> FigureExplorer:
     curve.set(xlabel="moves", ylabel="BIC − the true graph's BIC")
     curve.set_yticks([-1000, -100, -10, 0], ["−1,000", "−100", "−10", "0"])
     curve.minorticks_off()
-    curve.axhline(0, linestyle="--", color=colors.TRUTH, linewidth=1.2)
+    curve.axhline(0, **TRUTH_LINE)
 
     def draw(moves: int, backwards: bool) -> str:
         steps = climbs[backwards][: moves + 1]

@@ -106,7 +106,7 @@ def geyser_em() -> FigureExplorer:
     def draw(step: int, start: str) -> str:
         run, done = runs[start], step // 2
         state = run[done]
-        # After an M step the ellipses have moved, but the colours are still those that moved them.
+        # After an M step, the colours still show the responsibilities of the E step before it.
         r = run[(step - 1) // 2].responsibilities
         cloud.scatter(*X.T, s=12, linewidths=0, color=(r @ hues).clip(0, 1) if step else colors.BASELINE)
         for mu, Sigma, hue in zip(state.means, np.asarray(state.covariances), hues, strict=True):

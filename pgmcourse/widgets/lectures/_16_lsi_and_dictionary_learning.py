@@ -146,7 +146,7 @@ def _excerpt(text: str, word: str) -> str:
 
 
 def _write(ax: Axes, height: float, line: str, bold: bool = False) -> None:
-    """A line set from cached letters, since `ax.text` is too slow to keep up with typing."""
+    """Draw a line of text from cached letters, since `ax.text` is too slow to keep up with typing."""
     line = drawable(line, _LINE)
     letters = shifted(spelt_out(line, 10, bold), 0, -3)
     pixels = np.asarray(letters.vertices) * ax.figure.dpi / 72 + ax.transData.transform((0, height))

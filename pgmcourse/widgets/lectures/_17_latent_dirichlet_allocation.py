@@ -4,7 +4,6 @@ from functools import cache
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.special import gammaincinv
 
 from ..._validation import Floats
 from ...plots import colors, format_percent
@@ -12,20 +11,15 @@ from ...probability import entropy
 from ...topics import LDA
 from .. import FigureExplorer, choice, log_slider, slider, subplots
 from .._replay import at_rounds
+from ._shared import dirichlet_from_uniforms
 
 _TOPICS, _WORDS, _DOCUMENTS, _LENGTH, _DRAWS = 3, 20, 8, 40, 5
 _SIDE, _TOKENS, _BAR_ALPHA, _FOUND = 5, 15_000, 0.3, 0.8
 _SWEEPS = (0, 1, 2, 5, 10, 15, 20, 30, 50, 100, 200)
 
 
-def _dirichlet(pseudo_count: float, uniforms: Floats) -> Floats:
-    """Dirichlet draws that move smoothly with the pseudo-count, since their random numbers stay the same."""
-    gammas = gammaincinv(pseudo_count, uniforms)
-    return gammas / gammas.sum(axis=1, keepdims=True)
-
-
 def documents_from_the_prior() -> FigureExplorer:
-    """LDA's story run forwards: topics, shares and the word counts that they produce."""
+    """Samples from LDA's generative model: topics, shares and the word counts that they produce."""
     shapes = [(_TOPICS, _WORDS), (_DOCUMENTS, _TOPICS), (_DOCUMENTS, _LENGTH)]
     rng = np.random.default_rng(0)
     uniforms = [[rng.random(shape) for shape in shapes] for _ in range(_DRAWS)]
@@ -42,7 +36,7 @@ def documents_from_the_prior() -> FigureExplorer:
 
     def draw(alpha: float, beta: float, sample: int) -> str:
         for_topics, for_shares, for_tokens = uniforms[sample - 1]
-        phi, theta = _dirichlet(beta, for_topics), _dirichlet(alpha, for_shares)
+        phi, theta = dirichlet_from_uniforms(beta, for_topics), dirichlet_from_uniforms(alpha, for_shares)
         words = (for_tokens[:, :, None] > (theta @ phi).cumsum(axis=1)[:, None, :-1]).sum(axis=2)
         N_dw = np.eye(_WORDS)[words].sum(axis=1)
         k, w = np.indices(phi.shape).reshape(2, -1)

@@ -75,7 +75,7 @@ def word_drift(X: Any, years: Any, columns: Mapping[str, int]) -> FigureExplorer
     @cache
     def fitted(word: str, drift: float) -> tuple[Floats, float]:
         train, held_out = np.stack([uses[word], totals - uses[word]], axis=-1)
-        # The word and "any other word" both walk, so each takes half of the drift of their log-odds.
+        # The word and "any other word" both drift, so each gets half the variance of their log-odds.
         model = DynamicTopics(1, drift=drift / 2, max_iter=20, tol=1e-8, topics_init=[train.sum(axis=0) + 1])
         phi = model.fit(train, starts).topics_[:, 0]
         return phi[:, 0], float(np.sum(held_out * np.log(phi)))

@@ -90,7 +90,7 @@ def diagonal_pull(model: IBMModel2, examples: Pairs) -> FigureExplorer:
 
     def draw(pull: float, example: str) -> str:
         prior, posterior = fitted[example]
-        # The posterior already holds the prior once.
+        # The posterior already has one factor of the prior.
         pulled = posterior * prior ** (pull - 1)
         pulled /= pulled.sum()
         alignment_grid(
@@ -108,7 +108,7 @@ def diagonal_pull(model: IBMModel2, examples: Pairs) -> FigureExplorer:
 
 
 def _leave_room(ax: Axes, left: float, width: float) -> None:
-    """The words come and go with the example, so the layout cannot measure them."""
+    """Place the axes by hand: the words change with the example, so the layout cannot measure them."""
     ax.set(xlim=(0, 1), ylim=(0, 1), position=(left, 0.19, width, 0.73))
     ax.set_axis_off()
 

@@ -52,7 +52,7 @@ def label_bias() -> FigureExplorer:
         ax.set_yticks([0, 1], [f"label {word}" for word in _WORDS], fontsize=11)
         ax.tick_params(left=False)
         ax.spines[:].set_visible(False)
-        for labels in ([0, 0, 0], [1, 1, 1], [0, 1, 0], [1, 0, 1]):  # between them, these take every step
+        for labels in ([0, 0, 0], [1, 1, 1], [0, 1, 0], [1, 0, 1]):  # together, these use every transition
             ax.plot(labels, color=colors.BASELINE, linewidth=0.7)
 
     def draw(seen: str, percent: int, look_ahead: bool) -> str:
@@ -175,7 +175,7 @@ def tag_a_sentence(model: CRF, examples: Sequence[str], position: int = 1) -> Fi
     """Marginals for typed text under a `model` fitted to `word_features`, and the log odds at one word."""
     labels = model.classes_
     figure, (grid, bars) = subplots(1, 2, figsize=(9, 3.5))
-    # The words come and go, so the layout cannot measure them.
+    # Placed by hand: the words change, so the layout cannot measure them.
     grid.set(position=(0.08, 0.27, 0.44, 0.65), title="p(label | text)", xticks=[])
     grid.set(xlim=(-0.5, _COLUMNS - 0.5), ylim=(len(labels) - 0.5, -0.5))
     grid.set_yticks(range(len(labels)), [drawable(str(label), 8) for label in labels], parse_math=False)

@@ -31,7 +31,7 @@ def reorder_results() -> FigureExplorer:
     def draw(**scores: int) -> str:
         values = np.array([scores[name] for name in names])
         order = np.argsort(-values, kind="stable")
-        # Were one result the only relevant one, NDCG would be its discount, with any tie shared out.
+        # A result's discount, averaged over ties, is the NDCG if it is the only relevant one.
         earned = gains * [ndcg(alone, values) for alone in np.eye(len(names))]
         ax.hlines(ranks, 0, earned[order], color=colors.READER, linewidth=10, capstyle="butt")
         for rank, page in zip(ranks, order, strict=True):

@@ -35,7 +35,7 @@ def simulated_user() -> FigureExplorer:
     figure.legend(loc="outside upper center", ncols=3)
 
     def draw(gamma: float, a: float, s: float) -> str:
-        # One seed for every setting: the same visitors meet a different page.
+        # One seed for every setting, so that only the parameters change the clicks.
         log = simulate_clicks(pages, a, s, gamma, random_state=0)
         tables = {name: log[name].to_numpy().reshape(_VISITS, _RANKS) for name in looks}
         for name, look in looks.items():
@@ -70,7 +70,7 @@ class _ResultPage(GraphExplorer):
 
 
 def clickable_results() -> GraphExplorer:
-    """A made-up result page inside its network. Click results, and see what the hidden nodes make of it."""
+    """A made-up result page inside its network. Click results, and see the posteriors of the hidden nodes."""
     results = [f"{rank}. {title}" for rank, title in enumerate(_TITLES, 1)]
     positions: dict[str, tuple[float, float]] = {}
     edges, labels = [], {}
