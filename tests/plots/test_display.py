@@ -13,7 +13,7 @@ from pgmcourse.probability import Beta, entropy
 @pytest.fixture
 def shown(monkeypatch):
     outputs = []
-    monkeypatch.setattr(plots._display, "display", lambda data, **more: outputs.append(data | more))
+    monkeypatch.setattr(plots.display, "display", lambda data, **more: outputs.append(data | more))
     return outputs
 
 

@@ -1,8 +1,7 @@
 import io
 
-import numpy as np
-import PIL.Image
 import pytest
+from widgets.reading import pixels
 
 from pgmcourse.widgets import FigureExplorer, choice, log_slider, slider, subplots, toggle
 from pgmcourse.widgets._controls import sweep, sweep_through_value
@@ -27,10 +26,6 @@ def line_explorer(main="slope"):
         "broken": toggle("broken"),
     }
     return FigureExplorer(figure, draw, controls, main=main, alt="A line through the origin.")
-
-
-def pixels(png):
-    return np.asarray(PIL.Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
 
 
 def live(explorer):

@@ -1,9 +1,8 @@
 import io
 
-import numpy as np
-import PIL.Image
 import pytest
 from matplotlib.backends.backend_agg import RendererAgg
+from widgets.reading import pixels
 
 from pgmcourse.widgets import FigureExplorer, slider, subplots
 
@@ -27,10 +26,6 @@ CHANGES = [
     {"rotation": 40},
     {"antialiased": False},
 ]
-
-
-def pixels(png):
-    return np.asarray(PIL.Image.open(io.BytesIO(png)).convert("RGB")).astype(int)
 
 
 def writer(change):

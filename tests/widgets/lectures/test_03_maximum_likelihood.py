@@ -1,19 +1,12 @@
 """The captions of lecture 03's widgets give values that are known by other means."""
 
-import re
-
 import numpy as np
 import pytest
 from scipy import stats
+from widgets.reading import numbers
 
 from pgmcourse.datasets import load_old_faithful
 from pgmcourse.widgets import bias_and_spread, gaussian_by_hand, likelihood_of_clicks
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", explorer.caption.replace(",", ""))]
 
 
 def test_one_view_leaves_nine_tenths_of_the_rates():

@@ -1,20 +1,14 @@
 """The captions of lecture 07's widgets give values that are known by other means."""
 
-import re
 from itertools import combinations, product
 
 import networkx as nx
 import numpy as np
 import pytest
+from widgets.reading import decimals
 
 from pgmcourse.graphs import separated
 from pgmcourse.widgets import ising_grid, potential_and_marginal, separation_on_a_grid
-
-
-def decimals(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [float(text) for text in re.findall(r"\d+\.\d+", explorer.caption)]
 
 
 def test_agreement_on_a_cycle_follows_the_closed_form():

@@ -1,10 +1,9 @@
 """The captions of lecture 09's widgets give values that are known by other means."""
 
-import re
-
 import numpy as np
 import pytest
 from scipy import optimize, special
+from widgets.reading import numbers
 
 from pgmcourse.datasets import load_horse, load_network
 from pgmcourse.networks import Factor, MarkovNetwork, belief_propagation, grid_network, mean_field
@@ -14,12 +13,6 @@ SPINS = [-1, 1]
 FINDINGS = {"BP": "LOW", "CVP": "HIGH", "HRBP": "LOW", "HISTORY": "TRUE", "PAP": "HIGH", "EXPCO2": "HIGH"}
 CLEAN = np.where(load_horse(), 1, -1)
 NOISY = np.where(np.random.default_rng(0).random(CLEAN.shape) < 0.2, -CLEAN, CLEAN)
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [float(text) for text in re.findall(r"\d+(?:\.\d+)?", explorer.caption.replace(",", ""))]
 
 
 def two_pixels(a):

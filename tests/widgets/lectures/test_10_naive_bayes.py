@@ -1,24 +1,16 @@
 """The captions of lecture 10's widgets give values known by other means, and typed text stays text."""
 
-import re
-
 import numpy as np
 import pytest
 from sklearn.metrics import precision_score, recall_score
 from sklearn.naive_bayes import CategoricalNB, MultinomialNB
+from widgets.reading import numbers
 
 from pgmcourse import datasets, widgets
 from pgmcourse.classify import MultinomialNaiveBayes
 from pgmcourse.text import BagOfWords
 
 HOLIDAY = "Dear friend, you have won a free holiday! Click here to claim."
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    caption = explorer.caption.replace(",", "").replace("−", "-")
-    return [float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", caption)]
 
 
 def rows(explorer):

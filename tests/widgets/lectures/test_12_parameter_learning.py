@@ -1,18 +1,11 @@
 """The captions of lecture 12's widgets give values that are known by other means."""
 
-import re
-
 import numpy as np
 import pytest
+from widgets.reading import numbers
 
 from pgmcourse.datasets import load_proteins, load_votes
 from pgmcourse.widgets import matching_moments, parents_against_data, table_filling_up
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", explorer.caption)]
 
 
 @pytest.fixture(scope="module")

@@ -4,14 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from widgets.reading import caption
 
 from pgmcourse import datasets, graphs, widgets
 from pgmcourse.widgets.lectures._13_structure_learning import _CLASSES, _dag
-
-
-def caption(widget, **values):
-    widget.set(**values)
-    return widget.caption
 
 
 def test_no_threshold_connects_the_features_without_a_loop():

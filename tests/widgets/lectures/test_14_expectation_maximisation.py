@@ -1,20 +1,13 @@
 """The captions of lecture 14's widgets give values that are known by other means, and that it quotes."""
 
-import re
-
 import numpy as np
 import pytest
 from scipy import stats
 from sklearn.mixture import GaussianMixture
+from widgets.reading import numbers
 
 from pgmcourse.datasets import load_old_faithful
 from pgmcourse.widgets import bound_and_likelihood, digit_prototypes, geyser_em
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", explorer.caption.replace(",", ""))]
 
 
 def test_the_bound_touches_after_an_e_step_and_lies_below_after_an_m_step():

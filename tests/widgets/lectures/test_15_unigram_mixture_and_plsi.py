@@ -1,19 +1,12 @@
 """The widgets of lecture 15 show what the lecture says they show."""
 
-import re
-
 import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from widgets.reading import numbers
 
 from pgmcourse import datasets, plots, text, widgets
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [int(number) for number in re.findall(r"\d+", explorer.caption)]
 
 
 def test_long_documents_sit_on_the_topics_or_between_them():

@@ -1,11 +1,10 @@
 """Lecture 16's widgets give values known by other means, and the numbers that its prose quotes."""
 
-import re
-
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from sklearn.linear_model import Lasso
+from widgets.reading import numbers
 
 from pgmcourse import datasets, widgets
 from pgmcourse.text import BagOfWords, TfIdf
@@ -19,12 +18,6 @@ PAGES = [
     "bread flour oil",
     "bread flour bread",
 ]
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", explorer.caption)]
 
 
 def bar_ends(ax):

@@ -1,13 +1,8 @@
 """The captions of lecture 17's widgets, at settings whose answer is known."""
 
-import re
+from widgets.reading import numbers
 
 from pgmcourse import widgets
-
-
-def numbers(explorer, **setting):
-    explorer.set(**setting)
-    return [float(number) for number in re.findall(r"\d+(?:\.\d+)?", explorer.caption.replace(",", ""))]
 
 
 def test_small_pseudo_counts_give_corners_and_large_ones_the_centre():

@@ -1,21 +1,14 @@
 """The captions of lecture 18's widgets give values that are known by other means."""
 
-import re
-
 import numpy as np
 import pytest
 from scipy import stats
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+from widgets.reading import numbers
 
 from pgmcourse import datasets, text
 from pgmcourse.topics import DynamicTopics
 from pgmcourse.widgets import predict_and_update, topic_by_year, word_drift
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", explorer.caption.replace(",", ""))]
 
 
 def test_the_first_picture_is_the_lectures_table():

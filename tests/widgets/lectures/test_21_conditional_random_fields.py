@@ -4,7 +4,6 @@ import pytest
 
 from pgmcourse import widgets
 from pgmcourse.sequences import CRF, word_features
-from pgmcourse.widgets.lectures._21_conditional_random_fields import _reasons, _tokens
 
 
 @pytest.fixture(scope="module")
@@ -42,16 +41,17 @@ def model():
 
 @pytest.mark.parametrize("t", range(3))
 def test_the_bars_add_up_to_the_log_odds(model, t):
-    x = word_features(["we", "can", "blick"])
-    p = model.marginals(x).iloc[t]
-    assert _reasons(model, x, t, "VERB", "NOUN").sum() == pytest.approx(math.log(p["VERB"] / p["NOUN"]))
+    best, second = model.marginals(word_features(["we", "can", "blick"])).iloc[t].nlargest(2)
+    (bars,) = widgets.tag_a_sentence(model, ["we can blick"], position=t + 1).figure.axes[1].collections
+    assert sum(end[0] for _, end in bars.get_segments()) == pytest.approx(math.log(best / second))
 
 
-def test_typed_text_is_split_like_the_corpus():
-    assert _tokens("I can’t pay Jo's well-known $1,500.50...") == (
-        ["I", "ca", "n't", "pay", "Jo", "'s", "well-known", "$1,500.50", "..."]
-    )
-    assert _tokens("नमस्ते дом") == ["नमस्ते", "дом"]
+def test_typed_text_is_split_like_the_corpus(model):
+    explorer = widgets.tag_a_sentence(model, ["I can’t pay Jo's well-known $1,500.50..."])
+    tokens = [text.get_text() for text in explorer.figure.axes[0].texts]
+    assert tokens == ["I", "ca", "n't", "pay", "Jo", "'s", "well-known", "$1,500.50", "..."]
+    explorer.set(typed="नमस्ते дом")
+    assert explorer.caption.startswith("Token 1 of 2")
 
 
 def test_the_slider_follows_the_length_of_the_text(model):

@@ -1,20 +1,13 @@
 """The captions of lecture 22's widgets give values that are known by other means, and that it quotes."""
 
-import re
-
 import numpy as np
 import pytest
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF
 from sklearn.metrics import ndcg_score
+from widgets.reading import numbers
 
 from pgmcourse.widgets import error_against_order, kernel_settings, reorder_results
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", explorer.caption)]
 
 
 def test_reordering_gives_the_quoted_ndcg_and_shares_out_ties():

@@ -1,14 +1,9 @@
 """The captions of lecture 23's widgets, against closed forms and sums over the user's stories."""
 
-import re
-
 import pytest
+from widgets.reading import decimals
 
 from pgmcourse import widgets
-
-
-def decimals(explorer):
-    return [float(number) for number in re.findall(r"\d+\.\d+", explorer.caption)]
 
 
 def bar(page, node):

@@ -5,16 +5,11 @@ from functools import reduce
 
 import numpy as np
 import pytest
+from widgets.reading import numbers
 
 from pgmcourse.datasets import load_th_network
 from pgmcourse.networks import enumerate_joint
 from pgmcourse.widgets import compose_a_style, match_in_a_room, weight_of_a_match
-
-
-def numbers(explorer, **values):
-    explorer.set(**values)
-    assert explorer.error is None
-    return [float(text) for text in re.findall(r"\d+(?:\.\d+)?", explorer.caption.replace(",", ""))]
 
 
 @pytest.fixture(scope="module")
