@@ -2,9 +2,10 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
+from support import KERNEL, write
 
 from pgmcourse.course.slides._browser import chromium
-from scripts.jupyterlab_driver import Lab, offline_page, serve_from
+from scripts.jupyterlab_driver import Lab, offline_page, serve, serve_from
 
 pytest.register_assert_rewrite("browser.decks")
 expect.set_options(timeout=60_000)
@@ -18,12 +19,35 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A page with no way out. The test fails if it looks for one."""
+    """A page without the network. The test fails if the page tries to reach it."""
     blocked = []
     page = offline_page(browser, blocked)
     yield page
     page.context.close()
     assert blocked == []
+
+
+@pytest.fixture(scope="module")
+def lab_with(browser, tmp_path_factory):
+    """Each use serves a notebook of these cells, a.ipynb, and runs it. It must not reach the network."""
+
+    @contextmanager
+    def lab_with(cells, *, run=True, init_script="", height=900):
+        workspace, blocked = tmp_path_factory.mktemp("workspace"), []
+        write(workspace / "a.ipynb", cells, KERNEL)
+        with serve(workspace) as address:
+            page = offline_page(browser, blocked, height=height)
+            if init_script:
+                page.add_init_script(init_script)
+            lab = Lab(page, address)
+            if run:
+                lab.open("a.ipynb")
+                lab.run_all()
+            yield lab
+            page.context.close()
+        assert blocked == []
+
+    return lab_with
 
 
 @pytest.fixture

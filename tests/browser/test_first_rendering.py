@@ -2,9 +2,9 @@
 
 import pytest
 from playwright.sync_api import expect
-from support import KERNEL, code, write
+from support import code
 
-from scripts.jupyterlab_driver import Lab, click_on, offline_page, serve
+from scripts.jupyterlab_driver import click_on
 
 pytestmark = pytest.mark.browser
 
@@ -31,14 +31,9 @@ model = topics.PLSI(2, n_init=3, random_state=0).fit(bag.transform(texts))""",
 
 
 @pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    workspace, blocked = tmp_path_factory.mktemp("slow"), []
-    write(workspace / "a.ipynb", map(code, CELLS), KERNEL)
-    with serve(workspace) as address:
-        page = offline_page(browser, blocked)
-        page.add_init_script(SLOW_IMPORTS)
-        lab = Lab(page, address)
-        start_page = lab.path
+def lab(lab_with):
+    with lab_with(map(code, CELLS), run=False, init_script=SLOW_IMPORTS) as lab:
+        page, start_page = lab.page, lab.path
         lab.open("a.ipynb")
         page.evaluate("() => { window.running = jupyterapp.commands.execute('notebook:run-all-cells') }")
         lab.open(start_page)
@@ -48,8 +43,6 @@ def lab(browser, tmp_path_factory):
         page.bring_to_front()
         lab.open("a.ipynb")
         yield lab
-        page.context.close()
-    assert blocked == []
 
 
 def test_a_graph_appears_and_answers_a_click(lab):

@@ -5,9 +5,9 @@ from pathlib import Path
 import graph_explorers
 import pytest
 from playwright.sync_api import expect
-from support import KERNEL, code, write
+from support import code
 
-from scripts.jupyterlab_driver import Lab, changing, click_on, offline_page, serve
+from scripts.jupyterlab_driver import changing, click_on
 
 pytestmark = pytest.mark.browser
 
@@ -15,20 +15,12 @@ NAMES = ["separation", "quiz", "evidence", "elimination", "wiring", "fragile"]
 
 
 @pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    workspace, blocked = tmp_path_factory.mktemp("graphs"), []
+def lab(lab_with):
     source = Path(graph_explorers.__file__).read_text(encoding="utf-8")
-    cells = [code(source), *(code(f"{name}()") for name in NAMES)]
-    write(workspace / "graphs.ipynb", cells, KERNEL)
-    with serve(workspace) as address:
-        lab = Lab(offline_page(browser, blocked), address)
-        lab.open("graphs.ipynb")
-        lab.run_all()
+    with lab_with([code(source), *(code(f"{name}()") for name in NAMES)]) as lab:
         expect(lab.find(".pgm-graph")).to_have_count(len(NAMES))
         expect(lab.find('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
         yield lab
-        lab.page.context.close()
-    assert blocked == []
 
 
 def widget(lab, name):

@@ -2,9 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from support import KERNEL, code, prose, write
-
-from scripts.jupyterlab_driver import Lab, offline_page, serve
+from support import code, prose
 
 pytestmark = pytest.mark.browser
 
@@ -43,15 +41,9 @@ COMMAND_KEYS = ["d", "d", "x", "a", "b", "m", "y", "1", "ArrowDown", "ArrowUp", 
 
 
 @pytest.fixture(scope="module")
-def lab(browser, tmp_path_factory):
-    workspace = tmp_path_factory.mktemp("keys")
-    write(workspace / "a.ipynb", CELLS, KERNEL)
-    with serve(workspace) as address:
-        lab = Lab(offline_page(browser, [], height=720), address)
-        lab.open("a.ipynb")
-        lab.run_all()
+def lab(lab_with):
+    with lab_with(CELLS, height=720) as lab:
         yield lab
-        lab.page.context.close()
 
 
 def outline(lab):

@@ -4,9 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support import KERNEL, code, write
-
-from scripts.jupyterlab_driver import Lab, offline_page, serve
+from support import code
 
 pytestmark = pytest.mark.browser
 
@@ -24,16 +22,9 @@ CELLS = [
 
 
 @pytest.fixture(scope="module")
-def view(browser, tmp_path_factory):
-    workspace, blocked = tmp_path_factory.mktemp("topics"), []
-    write(workspace / "topics.ipynb", map(code, CELLS), KERNEL)
-    with serve(workspace) as address:
-        lab = Lab(offline_page(browser, blocked), address)
-        lab.open("topics.ipynb")
-        lab.run_all()
+def view(lab_with):
+    with lab_with(map(code, CELLS)) as lab:
         yield lab.find(".pgm-topics")
-        lab.page.context.close()
-    assert blocked == []
 
 
 def choose(view, control, holding):

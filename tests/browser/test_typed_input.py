@@ -4,9 +4,7 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from support import KERNEL, code, write
-
-from scripts.jupyterlab_driver import Lab, offline_page, serve
+from support import code
 
 pytestmark = pytest.mark.browser
 
@@ -30,17 +28,10 @@ widgets.GraphExplorer(
 
 
 @pytest.fixture(scope="module")
-def explorers(browser, tmp_path_factory):
-    workspace, blocked = tmp_path_factory.mktemp("typed"), []
-    write(workspace / "a.ipynb", map(code, CELLS), KERNEL)
-    with serve(workspace) as address:
-        lab = Lab(offline_page(browser, blocked), address)
-        lab.open("a.ipynb")
-        lab.run_all()
+def explorers(lab_with):
+    with lab_with(map(code, CELLS)) as lab:
         expect(lab.find(".pgm-readout-note")).to_have_count(1)
         yield lab.find(".pgm-explorer")
-        lab.page.context.close()
-    assert blocked == []
 
 
 def retype(box, text):
