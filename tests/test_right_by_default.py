@@ -199,8 +199,19 @@ def test_whatever_adds_up_to_a_constant_takes_up_a_chains_offset(data, kind, con
 def test_an_offset_leaves_a_chains_penalty_on_the_same_weights(data, kind, monkeypatch):
     X, y = data
     found = fitted_chain(kind, 0.5, y, level=12 + X[:, 0], bias=1)
-    monkeypatch.setattr("pgmcourse.sequences.crf.offset_columns", lambda rows: [])
+    monkeypatch.setattr("pgmcourse.sequences._offsets._NARROW", 1e-9)
     assert found == pytest.approx(fitted_chain(kind, 0.5, y, level=12 + X[:, 0], bias=1), abs=1e-4)
+
+
+@pytest.mark.parametrize("kind", [sequences.CRF, sequences.MEMM])
+@pytest.mark.parametrize("rare", [True, False])
+def test_a_chain_claims_no_convergence_beside_an_offset_that_it_cannot_take_up(data, kind, rare):
+    X, y = data
+    y = np.where(np.arange(400) % 20 == 1, 2, y)
+    timed = np.arange(400) % 20 == 0 if rare else y < 2  # at few positions, or never with one label
+    for offset in (0, 1.7e12):
+        items = [{"bias": 1, "time": (offset + 1e3 * x) * t} for x, t in zip(X[:, 0], timed, strict=True)]
+        assert kind(max_iter=1000).fit([items], [y]).converged_ == (offset == 0)
 
 
 def test_a_missing_word_is_no_feature_and_a_missing_number_is_refused():

@@ -4,11 +4,15 @@
 three functions answer questions about it.
 """
 
-from .chain import BestPath, Chain, ChainPosterior, forward_backward, sample_paths, viterbi
-from .crf import CRF, MEMM
+from .chain import Chain
+from .crf import CRF
 from .features import word_features
 from .hmm import HMM
+from .inference.backward_sampling import sample_paths
+from .inference.forward_backward import ChainPosterior, forward_backward
+from .inference.viterbi import BestPath, viterbi
 from .measures import SpanScores, sequence_accuracy, span_scores, spans, token_accuracy
+from .memm import MEMM
 from .words import commonest_labels, with_stand_ins
 
 __all__ = [

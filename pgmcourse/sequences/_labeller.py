@@ -19,8 +19,11 @@ from .._validation import (
     unknown,
     unmasked,
 )
-from ._batch import best_paths, first_rows, starts_of
-from .chain import Chain, forward_backward, sample_paths
+from ._batch import starts_of
+from .chain import Chain
+from .inference.backward_sampling import sample_paths
+from .inference.forward_backward import forward_backward
+from .inference.viterbi import best_paths
 from .measures import token_accuracy
 
 Sequences = Iterable[Sequence[Any]]
@@ -40,9 +43,8 @@ class Labeller(BaseEstimator):
         """The most probable labelling of each sequence, by Viterbi. An empty sequence gets an empty list."""
         check_is_fitted(self)
         sequences = as_sequences(X, "X")
-        (log_start, log_A, scores), starts = self._chains(sequences), starts_of(sequences)
-        scores[first_rows(starts)] += log_start
-        labels = self.classes_[best_paths(log_A, scores, starts)[0]].tolist()
+        starts = starts_of(sequences)
+        labels = self.classes_[best_paths(*self._chains(sequences), starts)[0]].tolist()
         return [labels[first:end] for first, end in pairwise(starts)]
 
     def marginals(self, x: Sequence[Any]) -> pd.DataFrame:
@@ -52,10 +54,8 @@ class Labeller(BaseEstimator):
     def log_probability(self, x: Sequence[Any], y: Sequence[Any]) -> float:
         """log p(y | x) for one sequence: the score of that path, minus log Z(x)."""
         log_start, log_A, scores = self.chain(x)
-        path, log_z = (
-            codes_of(as_labels([y], [x]), self.classes_),
-            forward_backward(log_start, log_A, scores).log_z,
-        )
+        path = codes_of(as_labels([y], [x]), self.classes_)
+        log_z = forward_backward(log_start, log_A, scores).log_z
         score = log_start[path[0]] + log_A[path[:-1], path[1:]].sum() + scores[np.arange(len(x)), path].sum()
         return min(float(score - log_z), 0.0)
 
@@ -71,7 +71,7 @@ class Labeller(BaseEstimator):
         return token_accuracy(y, self.predict(X))
 
     def _chains(self, sequences: list[Sequence[Any]]) -> Chain:
-        """The evidence of all the sequences, end to end, in a new array."""
+        """The evidence of all the sequences, end to end."""
         raise NotImplementedError
 
     def _by_label(self, table: Floats) -> pd.DataFrame:

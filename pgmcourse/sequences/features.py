@@ -1,4 +1,4 @@
-"""From a dict of features at each position to one sparse row for each position."""
+"""Features (lecture 21): from a dict at each position t to a sparse row of the values x_tf."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
@@ -12,6 +12,7 @@ from scipy import sparse
 from .._validation import is_hole, require, with_holes
 
 Columns = dict[Any, int]
+_NUMBERS = (int, float, np.bool_, Real)
 
 
 def word_features(words: Sequence[str]) -> list[dict[str, Any]]:
@@ -79,7 +80,7 @@ def _flatten(item: Any, keys: list[Any], values: list[float], missing: set[Any])
         if isinstance(value, str):
             keys.append((name, value))
             values.append(1.0)
-        elif isinstance(value, int | float | np.bool_ | Real) and value == value:
+        elif isinstance(value, _NUMBERS) and value == value:
             keys.append(name)
             values.append(float(value))
         elif is_hole(value):

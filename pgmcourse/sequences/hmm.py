@@ -1,13 +1,17 @@
-"""The hidden Markov model, with a table of symbols for each state."""
+"""The hidden Markov model (lecture 20): a Markov chain of states y_t, each of which emits a symbol x_t.
+
+    p(x, y) = π_{y_1} b_1(y_1) Π_t A_{y_{t−1} y_t} b_t(y_t),    with b_t(k) = B_{k x_t}
+
+With labels, count and normalise each row: A_jk = N_jk / Σ_k′ N_jk′. Without them, see `baum_welch`.
+"""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 from sklearn.utils.validation import check_is_fitted
 
 from .._validation import (
@@ -23,12 +27,22 @@ from .._validation import (
     require_same_types,
 )
 from ..fitting import fit_best
-from ._batch import ImpossibleSequence, count_pairs, first_rows, log, room_for, starts_of
+from ..probability.tables import normalize_rows
+from ._batch import ImpossibleSequence, count_pairs, first_rows, log, starts_of
 from ._labeller import Labeller, Sequences, as_labels, as_sequences, codes_of, index_of
-from .baum_welch import Observations, Tables, baum_welch, e_step, random_tables, tables_from
+from .baum_welch import State, Tables, baum_welch, e_step, random_tables
 from .chain import Chain
 
+_Run = Callable[[np.random.Generator], Iterator[State]]
 _MOST_FRACTIONS = 12  # a few may be the levels of a scale, such as 0.5, 1 and 1.5
+
+
+def count_tables(x: Integers, y: Integers, starts: Integers, K: int, V: int, pseudocount: float) -> Tables:
+    """π, A and B from labelled sequences, laid end to end. A symbol of −1 is a hole."""
+    N_k = np.bincount(y[first_rows(starts)], minlength=K)
+    N_jk = count_pairs(y, starts, K)
+    N_kw = np.bincount((y * V + x)[x >= 0], minlength=K * V).reshape(K, V)
+    return Tables(*(normalize_rows(N + pseudocount) for N in (N_k, N_jk, N_kw)))
 
 
 class HMM(Labeller):
@@ -87,9 +101,9 @@ class HMM(Labeller):
         if y is not None:
             require_same_order(X, y, "X and y")
             return self._count(as_sequences(X, "X"), y)
-        data, states, symbols = self._observe(X, start)
+        em, states, symbols = self._em(X, start)
         run = fit_best(
-            lambda rng: islice(self._em(data, start, rng), 1, None),
+            lambda rng: islice(em(rng), 1, None),
             n_init=self.n_init if start is None else 1,
             max_iter=self.max_iter,
             tol=self.tol,
@@ -100,8 +114,8 @@ class HMM(Labeller):
 
     def steps(self, X: Sequences, *, start: "HMM | None" = None) -> Iterator[Self]:
         """A fitted copy of the model at the beginning of Baum-Welch and after each M step, without end."""
-        (data, states, symbols), history = self._observe(X, start), []
-        for state in self._em(data, start, np.random.default_rng(self.random_state).spawn(1)[0]):
+        (em, states, symbols), history = self._em(X, start), []
+        for state in em(np.random.default_rng(self.random_state).spawn(1)[0]):
             history.append(state.objective)
             yield copy.copy(self)._keep(state.tables, states, symbols, history[1:], converged=False)
 
@@ -115,9 +129,8 @@ class HMM(Labeller):
         items, tables = list(chain.from_iterable(sequences)), self._tables()
         codes = self._codes(items)
         n_unknown = pd.Series([items[t] for t in np.flatnonzero(codes < 0)], dtype=object).count()
-        room = room_for(len(codes), len(self.classes_))
         try:
-            known = e_step(tables, codes, starts_of(sequences), room).log_c.sum()
+            known = e_step(tables, codes, starts_of(sequences)).log_z
             return float(known + (n_unknown * log(tables.B.min()) if n_unknown else 0))
         except ImpossibleSequence:
             return -np.inf
@@ -136,18 +149,14 @@ class HMM(Labeller):
         return self.emissions_.columns[codes].tolist(), self.classes_[states].tolist()
 
     def _count(self, sequences: list[Sequence[Any]], y: Sequences) -> Self:
-        labels, items, starts = (
-            as_labels(y, sequences),
-            list(chain.from_iterable(sequences)),
-            starts_of(sequences),
-        )
+        labels, items = as_labels(y, sequences), list(chain.from_iterable(sequences))
         states, symbols = index_of(labels), _symbols_in(items)
-        k, w, K = codes_of(labels, states), positions_in(items, symbols), len(states)
-        emitted = csr_array((np.ones((w >= 0).sum()), (k[w >= 0], w[w >= 0])), (K, len(symbols))).toarray()
-        counts = Tables(np.eye(K)[k[first_rows(starts)]].sum(axis=0), count_pairs(k, starts, K), emitted)
-        return self._keep(tables_from(counts, self._pseudocount()), states, symbols)
+        x, k, starts = positions_in(items, symbols), codes_of(labels, states), starts_of(sequences)
+        tables = count_tables(x, k, starts, len(states), len(symbols), self._pseudocount())
+        return self._keep(tables, states, symbols)
 
-    def _observe(self, X: Sequences, start: "HMM | None") -> tuple[Observations, pd.Index, pd.Index]:
+    def _em(self, X: Sequences, start: "HMM | None") -> tuple[_Run, pd.Index, pd.Index]:
+        """A function that begins a run of Baum-Welch, and the names of its states and symbols."""
         sequences = as_sequences(X, "X")
         items = list(chain.from_iterable(sequences))
         states, symbols = pd.RangeIndex(as_integer(self.n_states, "n_states", minimum=1)), _symbols_in(items)
@@ -155,11 +164,13 @@ class HMM(Labeller):
             check_is_fitted(start)
             states, known = start.classes_, start.emissions_.columns
             symbols = known.append(symbols.difference(known, sort=False))
-        return Observations(positions_in(items, symbols), starts_of(sequences), len(symbols)), states, symbols
+        x, starts, V = positions_in(items, symbols), starts_of(sequences), len(symbols)
 
-    def _em(self, data: Observations, start: "HMM | None", rng: np.random.Generator) -> Iterator[Any]:
-        tables = random_tables(self.n_states, data, rng) if start is None else start._tables()
-        return baum_welch(tables, data, self._pseudocount())
+        def run(rng: np.random.Generator) -> Iterator[State]:
+            tables = random_tables(len(states), x, V, rng) if start is None else _widened(start._tables(), V)
+            return baum_welch(tables, x, starts, self._pseudocount())
+
+        return run, states, symbols
 
     def _pseudocount(self) -> float:
         return float(as_counts(self.pseudocount, "pseudocount", ndim=0))
@@ -179,7 +190,7 @@ class HMM(Labeller):
 
     def _tables(self) -> Tables:
         return Tables(
-            self.start_.to_numpy(), np.array(self.transitions_, order="C"), self.emissions_.to_numpy()
+            np.array(self.start_), np.array(self.transitions_, order="C"), self.emissions_.to_numpy()
         )
 
     def _codes(self, items: list[Any]) -> Integers:
@@ -191,6 +202,13 @@ class HMM(Labeller):
     def _chains(self, sequences: list[Sequence[Any]]) -> Chain:
         (pi, A, B), codes = self._tables(), self._codes(list(chain.from_iterable(sequences)))
         return Chain(log(pi), log(A), np.where(codes[:, None] < 0, 0.0, log(B.T[codes])).copy(order="C"))
+
+
+def _widened(tables: Tables, V: int) -> Tables:
+    """With V symbols. Those that are new begin alike in all states."""
+    if not (new := V - tables.B.shape[1]):
+        return tables
+    return tables._replace(B=normalize_rows(np.pad(tables.B, [(0, 0), (0, new)], constant_values=1 / V)))
 
 
 def _symbols_in(items: list[Any]) -> pd.Index:

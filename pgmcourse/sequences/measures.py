@@ -1,4 +1,4 @@
-"""How good a labelling is: by position, by whole sequence, and by the spans that it marks."""
+"""How good a labelling is (lectures 20 and 21): by position, by whole sequence, and by spans."""
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any, NamedTuple

@@ -1,4 +1,4 @@
-"""What taggers of words share: stand-ins for rare words, and a baseline."""
+"""Tagging words (lecture 20): stand-ins for rare words, and a baseline."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,0 +1,136 @@
+"""Forward-backward (lectures 20 and 21): each state's posterior, from one pass along the chain and one back.
+
+    α_t(k) = b_t(k) Σ_j α_{t−1}(j) A_jk / c_t          r_tk = α_t(k) β_t(k)
+    β_{t−1}(j) = Σ_k A_jk b_t(k) β_t(k) / c_t          ξ_tjk = α_{t−1}(j) A_jk b_t(k) β_t(k) / c_t
+
+The divisor c_t makes α_t sum to 1, so α_t is the filtered belief, and log Z = Σ_t log c_t. In an HMM, Z is
+p(x). In a CRF, A = exp U and b = exp S. Sequence n has the rows from `starts[n]` up to `starts[n + 1]`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..._compiled import compiled
+from ..._validation import Floats, Integers
+from .._batch import first_rows, log, require_possible, starts_of
+from ..chain import as_chain
+from ._in_logs import passes_in_logs
+
+# While every A_jk and c_t is above this, a state whose share rounds to 0 is refilled at the next step by far
+# more than was lost. Otherwise it could be lost for good, and the passes must work in logarithms.
+_SAFE = 1e-100
+_MODERATE = 50  # a score of this size needs no shift before it is exponentiated
+
+
+def rescaled_passes(pi: Floats, A: Floats, b: Floats, starts: Integers) -> "ChainPosterior | None":
+    """log Z, α, r and Σ_t ξ_t, or None if rescaling is not enough to prevent underflow."""
+    (alpha, beta, ahead), c = np.empty((3, *b.shape)), np.empty(len(b))
+    forward(pi, A.T.copy(), b, starts, alpha, c, np.empty(len(A)))
+    if not min(c.min(initial=1), A.min()) > _SAFE:
+        return None
+    backward(A, b, starts, c, beta, ahead)
+    r, xi = np.multiply(alpha, beta, out=beta), A * (alpha[:-1].T @ ahead[1:])
+    return ChainPosterior(float(np.log(c).sum()), alpha, r, xi)
+
+
+@compiled(any_order=True)
+def forward(
+    pi: Floats, A_T: Floats, b: Floats, starts: Integers, alpha: Floats, c: Floats, predicted: Floats
+) -> None:
+    """Fill in α and c. At each t, condition the prediction on the evidence, then predict the next state."""
+    K = len(pi)
+    for n in range(len(starts) - 1):
+        for k in range(K):
+            predicted[k] = pi[k]
+        for t in range(starts[n], starts[n + 1]):
+            c_t = 0.0
+            for k in range(K):
+                c_t += predicted[k] * b[t, k]
+            c[t], scale = c_t, 1 / c_t
+            for k in range(K):
+                alpha[t, k] = predicted[k] * b[t, k] * scale  # condition: p(y_t | x_1:t)
+            multiply(A_T, alpha[t], predicted)  # predict: p(y_{t+1} | x_1:t) = Σ_j α_t(j) A_jk
+
+
+@compiled(any_order=True)
+def backward(A: Floats, b: Floats, starts: Integers, c: Floats, beta: Floats, ahead: Floats) -> None:
+    """Fill in β, and ahead_t = b_t β_t / c_t, which β_{t−1} and ξ_t share."""
+    K = len(A)
+    for n in range(len(starts) - 1):
+        first, last = starts[n], starts[n + 1] - 1
+        for k in range(K if last >= first else 0):
+            beta[last, k], ahead[first, k] = 1, 0  # nothing follows the end, and no step leads to the start
+        for t in range(last, first, -1):
+            scale = 1 / c[t]
+            for k in range(K):
+                ahead[t, k] = b[t, k] * beta[t, k] * scale
+            multiply(A, ahead[t], beta[t - 1])  # β_{t−1}(j) = Σ_k A_jk ahead_t(k)
+
+
+@compiled(inline=True)
+def multiply(M: Floats, v: Floats, out: Floats) -> None:
+    """out = M v. Four rows are summed at once, because one short sum leaves the processor waiting."""
+    last = len(M) - 1
+    for block in range(last // 4 + 1):
+        i = 4 * block
+        j, k, m = min(i + 1, last), min(i + 2, last), min(i + 3, last)
+        s_i = s_j = s_k = s_m = 0.0
+        for n in range(len(v)):
+            s_i, s_j = s_i + M[i, n] * v[n], s_j + M[j, n] * v[n]
+            s_k, s_m = s_k + M[k, n] * v[n], s_m + M[m, n] * v[n]
+        out[i], out[j], out[k], out[m] = s_i, s_j, s_k, s_m
+
+
+class ChainPosterior(NamedTuple):
+    """log Z; p(y_t) from the evidence up to t and from all of it, as (T, K); Σ_t p(y_{t−1} = j, y_t = k).
+
+    >>> posterior = forward_backward([0, 0], np.zeros((2, 2)), np.log([[1, 3], [1, 1]]))
+    >>> round(posterior.log_z, 3), posterior.smoothed[0].round(2).tolist()  # Z = 4 · 2
+    (2.079, [0.25, 0.75])
+    """
+
+    log_z: float
+    filtered: Floats
+    smoothed: Floats
+    expected_transitions: Floats
+
+
+def forward_backward(
+    log_start: ArrayLike, log_transitions: ArrayLike, log_evidence: ArrayLike
+) -> ChainPosterior:
+    """Every posterior on a `Chain`, in time T K². For an HMM, Z is the probability of the observations.
+
+    >>> sticky, seen = np.log([[0.9, 0.1], [0.1, 0.9]]), np.log([[0.5, 0.5], [0.1, 0.9]])
+    >>> posterior = forward_backward(np.log([0.5, 0.5]), sticky, seen)
+    >>> posterior.filtered[0].round(2).tolist(), posterior.smoothed[0].round(2).tolist()
+    ([0.5, 0.5], [0.18, 0.82])
+    """
+    log_pi, log_A, log_b = as_chain(log_start, log_transitions, log_evidence)
+    return from_scores(log_pi, log_A, log_b, starts_of([log_b]))
+
+
+def from_probabilities(pi: Floats, A: Floats, b: Floats, starts: Integers) -> ChainPosterior:
+    """The posteriors of many sequences under an HMM."""
+    return rescaled_passes(pi, A, b, starts) or _from_logs(log(pi), log(A), log(b), starts)
+
+
+def from_scores(log_pi: Floats, log_A: Floats, log_b: Floats, starts: Integers) -> ChainPosterior:
+    """The same from logarithms of any size. Tables are shifted before exp, and log Z gets the shifts back."""
+    pi_top, A_top, n_sequences = log_pi.max(), log_A.max(), len(first_rows(starts))
+    shifts = n_sequences * pi_top + (len(log_b) - n_sequences) * A_top if A_top > -np.inf else -np.inf
+    shifted = log_b
+    if max(log_b.max(), -log_b.min()) > _MODERATE:
+        tops = require_possible(log_b.max(axis=1), starts)
+        shifted, shifts = log_b - tops[:, None], shifts + tops.sum()
+    if shifts > -np.inf:
+        found = rescaled_passes(np.exp(log_pi - pi_top), np.exp(log_A - A_top), np.exp(shifted), starts)
+        if found:
+            return found._replace(log_z=float(found.log_z + shifts))
+    return _from_logs(log_pi, log_A, log_b, starts)
+
+
+def _from_logs(log_pi: Floats, log_A: Floats, log_b: Floats, starts: Integers) -> ChainPosterior:
+    log_z, log_alpha, log_beta, xi = passes_in_logs(log_pi, log_A, log_b, starts)
+    return ChainPosterior(log_z, np.exp(log_alpha), np.exp(log_alpha + log_beta), xi)
