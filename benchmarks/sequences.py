@@ -86,10 +86,17 @@ def crf(X: list[Any], y: list[Any], scratch: Path) -> dict[str, float]:
         return trainer.logparser.last_iteration["loss"]
 
     def no_worse(our_loss: float, loss: float) -> None:
-        print(f"  loss {loss:.1f}", end="")
+        print(f"  loss {loss:.1f}")
         np.testing.assert_array_less(our_loss, loss * 1.005)
 
     return race({"ours": ours, "CRFsuite": crfsuite}, no_worse)
+
+
+def report_beside_goal(label: str, seconds: dict[str, float], repeats: int, least: int, goal: int) -> None:
+    ratio = report(label, seconds, repeats)
+    print(
+        f"  {'':10}must reach {least}x: {'met' if ratio >= least else 'MISSED'}; goal {goal}x: {ratio / goal:.0%}"
+    )
 
 
 if __name__ == "__main__":
@@ -99,10 +106,12 @@ if __name__ == "__main__":
     codes: dict[str, int] = {}
     words = [[codes.setdefault(row[0].lower(), len(codes)) for row in rows] for rows in sentences]
     print(f"Baum-Welch with 10 states, for each of {EM_STEPS} steps")
-    report("sentences", baum_welch(words, 10), EM_STEPS)
-    report("one chain", baum_welch([np.resize(np.concatenate(words), 100_000).tolist()], 10), EM_STEPS)
+    report_beside_goal("sentences", baum_welch(words, 10), EM_STEPS, least=5, goal=12)
+    long = np.resize(np.concatenate(words), 100_000).tolist()
+    report_beside_goal("one chain", baum_welch([long], 10), EM_STEPS, least=3, goal=6)
     print(f"CRF, {CRF_STEPS} steps on {N_TRAIN:,} sentences")
     train = sentences[:N_TRAIN]
     with tempfile.TemporaryDirectory() as scratch:
         chunks = [[row[2] for row in rows] for rows in train]
-        report("", crf(list(map(chunk_features, train)), chunks, Path(scratch)), 1)
+        seconds = crf(list(map(chunk_features, train)), chunks, Path(scratch))
+    report_beside_goal("chunking", seconds, 1, least=2, goal=4)

@@ -56,7 +56,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         given = [None if name is None else self._position_of(name) for name in (label, against)]
         others = (position for position in ranked if position not in given)
         first, second = (next(others) if position is None else position for position in given)
-        terms = np.column_stack([self._constants(), self._terms(x.toarray()[0] if issparse(x) else x[0])])
+        terms = np.column_stack(
+            [self._base_scores(), self._evidence_by_feature(x.toarray()[0] if issparse(x) else x[0])]
+        )
         names = getattr(self, "feature_names_in_", range(x.shape[1])) if names is None else names
         if len(names) != x.shape[1]:
             raise ValueError(f"names has {len(names):,} entries, but there are {x.shape[1]:,} features")
@@ -66,15 +68,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
         title = f"{self.classes_[first]} against {self.classes_[second]}"
         return pd.Series(shares, [self._CONSTANT, *names], name=title)
 
-    def _constants(self) -> Floats:
+    def _base_scores(self) -> Floats:
         """Each class's score before any feature is seen."""
         raise NotImplementedError
 
-    def _terms(self, x: np.ndarray) -> Floats:
+    def _evidence_by_feature(self, x: np.ndarray) -> Floats:
         """What each feature of one row adds to each class's score, of shape (C, D)."""
         raise NotImplementedError
 
-    def _sums(self, X: Any) -> Floats:
+    def _evidence(self, X: Any) -> Floats:
         """The sums of those terms for many rows, of shape (N, C)."""
         raise NotImplementedError
 
@@ -82,7 +84,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return X
 
     def _log_posterior(self, X: Any) -> Floats:
-        return log_normalize(self._constants() + self._sums(X), "in every class. Smooth with alpha > 0")[0]
+        return log_normalize(
+            self._base_scores() + self._evidence(X), "in every class. Smooth with alpha > 0"
+        )[0]
 
     def _training_data(self, X: Any, y: Any) -> tuple[Any, Floats]:
         """The features, and Y[n, c] = 1 if row n has class c. Sets `classes_`."""

@@ -1,4 +1,7 @@
-"""Naive Bayes for features whose values are labels."""
+"""Categorical naive Bayes (lecture 10): features whose values are labels, with a table for each.
+
+p(X_i = k | c) = (N_cik + α) / (N_c + K α)
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -58,10 +61,10 @@ class CategoricalNaiveBayes(NaiveBayes):
         with np.errstate(divide="ignore"):
             return np.where(missing, 0, np.log(table)[:, codes])
 
-    def _terms(self, x: np.ndarray) -> Floats:
+    def _evidence_by_feature(self, x: np.ndarray) -> Floats:
         return np.hstack([self._log_likelihoods(i, x[i : i + 1]) for i in range(len(x))])
 
-    def _sums(self, X: Any) -> Floats:
+    def _evidence(self, X: Any) -> Floats:
         return np.transpose(sum(self._log_likelihoods(i, column) for i, column in enumerate(X.T)))
 
     def __sklearn_tags__(self) -> Tags:

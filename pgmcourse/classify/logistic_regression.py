@@ -1,4 +1,7 @@
-"""Logistic and softmax regression: p(c | x) is proportional to exp(w_c · x + b_c)."""
+"""Logistic regression (lecture 11): model p(c | x) alone. The gradient is observed minus expected.
+
+p(c | x) = exp(w_c · x + b_c) / Z(x),    ∂ℓ/∂w_c = Σ_n (1[y_n = c] − p(c | x_n)) x_n − λ w_c
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -121,13 +124,13 @@ class LogisticRegression(Classifier):
         value, *gradients = softmax_objective(full[:, :-1], full[:, -1], X, Y, self.l2)
         return float(value), np.column_stack(gradients)[-len(theta) :]
 
-    def _constants(self) -> Floats:
+    def _base_scores(self) -> Floats:
         return _for_every_class(self.intercept_)
 
-    def _terms(self, x: np.ndarray) -> Floats:
+    def _evidence_by_feature(self, x: np.ndarray) -> Floats:
         return _for_every_class(self.coef_) * x
 
-    def _sums(self, X: Any) -> Floats:
+    def _evidence(self, X: Any) -> Floats:
         return X @ _for_every_class(self.coef_).T
 
 

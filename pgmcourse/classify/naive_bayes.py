@@ -1,4 +1,10 @@
-"""Naive Bayes for numbers: p(x, c) = p(c) Π p(x_i | c), fitted by counting."""
+"""Naive Bayes (lectures 10 and 11): the features are independent given the class, so fitting is counting.
+
+    p(c, x) = π_c Π_i p(x_i | c),    π_c = N_c / N
+
+Multinomial: θ_cw = (N_cw + α) / (Σ_v N_cv + V α). Bernoulli: θ_cw = (M_cw + α) / (N_c + 2 α). Gaussian: each
+class's mean and variance. A class scores a_c = log π_c + Σ_i log p(x_i | c), and p(c | x) ∝ exp a_c.
+"""
 
 from typing import Any, Self
 
@@ -22,7 +28,7 @@ class NaiveBayes(Classifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Estimate every table in one pass over the data."""
-        X, Y = self._training_data(X, y)
+        X, Y = self._training_data(X, y)  # Y[n, c] is 1 if row n has class c
         self.prior_ = Y.mean(axis=0)
         self._estimate(X, Y)
         return self
@@ -30,40 +36,13 @@ class NaiveBayes(Classifier):
     def predict_joint_log_proba(self, X: Any) -> Floats:
         """log p(c) + Σ log p(x_i | c), with a column for each class."""
         X = self._features(X)
-        return self._constants() + self._sums(X)
+        return self._base_scores() + self._evidence(X)
 
     def _estimate(self, X: Any, Y: Floats) -> None:
         raise NotImplementedError
 
-    def _constants(self) -> Floats:
+    def _base_scores(self) -> Floats:
         return np.log(self.prior_)
-
-
-class BernoulliNaiveBayes(NaiveBayes):
-    """Each feature is present (above `threshold`) or absent, and absence is evidence too.
-
-    If N_ci of the N_c rows of class c have feature i, `theta_[c, i]` = (N_ci + α) / (N_c + 2α).
-
-    >>> model = BernoulliNaiveBayes().fit([[1, 0], [1, 1], [0, 1]], ["ham", "ham", "spam"])
-    >>> model.theta_.round(2).tolist(), model.predict([[0, 5]]).tolist()
-    ([[0.75, 0.5], [0.33, 0.67]], ['spam'])
-    """
-
-    def __init__(self, alpha: float = 1.0, *, threshold: float = 0.0) -> None:
-        self.alpha, self.threshold = alpha, threshold
-
-    def _prepared(self, X: Any) -> Any:
-        return presence(X, self.threshold)
-
-    def _estimate(self, X: Any, Y: Floats) -> None:
-        alpha = as_counts(self.alpha, "alpha", ndim=0)
-        self.theta_ = (weighted_totals(X, Y) + alpha) / (Y.sum(axis=0)[:, None] + 2 * alpha)
-
-    def _terms(self, x: np.ndarray) -> Floats:
-        return xlogy(x, self.theta_) + xlogy(1 - x, 1 - self.theta_)
-
-    def _sums(self, X: Any) -> Floats:
-        return bernoulli_log_likelihoods(X, self.theta_)
 
 
 class MultinomialNaiveBayes(NaiveBayes):
@@ -84,15 +63,15 @@ class MultinomialNaiveBayes(NaiveBayes):
         return X
 
     def _estimate(self, X: Any, Y: Floats) -> None:
-        counts = weighted_totals(X, Y) + as_counts(self.alpha, "alpha", ndim=0)
+        counts = weighted_totals(X, Y) + as_counts(self.alpha, "alpha", ndim=0)  # N_cw + α
         if (empty := self.classes_[~counts.any(axis=1)]).size:
             raise ValueError(f"class {empty.tolist()[0]!r} has no words, so it needs alpha > 0")
         self.theta_ = counts / counts.sum(axis=1, keepdims=True)
 
-    def _terms(self, x: np.ndarray) -> Floats:
+    def _evidence_by_feature(self, x: np.ndarray) -> Floats:
         return xlogy(x, self.theta_)
 
-    def _sums(self, X: Any) -> Floats:
+    def _evidence(self, X: Any) -> Floats:
         return multinomial_log_likelihoods(X, self.theta_)
 
     def __sklearn_tags__(self) -> Tags:
@@ -100,6 +79,34 @@ class MultinomialNaiveBayes(NaiveBayes):
         tags.input_tags.positive_only = True
         tags.classifier_tags.poor_score = True  # on the Gaussian blobs of scikit-learn's checks
         return tags
+
+
+class BernoulliNaiveBayes(NaiveBayes):
+    """Each feature is present (above `threshold`) or absent, and absence is evidence too.
+
+    If M_cw of the N_c rows of class c have feature w, `theta_[c, w]` = (M_cw + α) / (N_c + 2α).
+
+    >>> model = BernoulliNaiveBayes().fit([[1, 0], [1, 1], [0, 1]], ["ham", "ham", "spam"])
+    >>> model.theta_.round(2).tolist(), model.predict([[0, 5]]).tolist()
+    ([[0.75, 0.5], [0.33, 0.67]], ['spam'])
+    """
+
+    def __init__(self, alpha: float = 1.0, *, threshold: float = 0.0) -> None:
+        self.alpha, self.threshold = alpha, threshold
+
+    def _prepared(self, X: Any) -> Any:
+        return presence(X, self.threshold)
+
+    def _estimate(self, X: Any, Y: Floats) -> None:
+        alpha = as_counts(self.alpha, "alpha", ndim=0)
+        M_cw, N_c = weighted_totals(X, Y), Y.sum(axis=0)[:, None]
+        self.theta_ = (M_cw + alpha) / (N_c + 2 * alpha)
+
+    def _evidence_by_feature(self, x: np.ndarray) -> Floats:
+        return xlogy(x, self.theta_) + xlogy(1 - x, 1 - self.theta_)
+
+    def _evidence(self, X: Any) -> Floats:
+        return bernoulli_log_likelihoods(X, self.theta_)
 
 
 class GaussianNaiveBayes(NaiveBayes):
@@ -127,10 +134,10 @@ class GaussianNaiveBayes(NaiveBayes):
         floor = as_positive(self.smoothing, "smoothing", ndim=0) * X.var(axis=0)
         self.sigma2_ = np.where(np.ptp(X, axis=0) > 0, sigma2 + floor, 1)
 
-    def _terms(self, x: np.ndarray) -> Floats:
+    def _evidence_by_feature(self, x: np.ndarray) -> Floats:
         return _log_density(x, self.mu_, self.sigma2_)
 
-    def _sums(self, X: Any) -> Floats:
+    def _evidence(self, X: Any) -> Floats:
         classes = zip(self.mu_, self.sigma2_, strict=True)
         return np.column_stack([_log_density(X, mu, sigma2).sum(axis=1) for mu, sigma2 in classes])
 

@@ -1,4 +1,7 @@
-"""Least squares with a Gaussian prior on the weights."""
+"""Ridge regression (lecture 11): least squares with a Gaussian prior on the weights.
+
+w = (XᵀX + λ I)⁻¹ Xᵀy for centred X and y, and then b = ȳ − w · x̄
+"""
 
 from typing import Any, Self
 
@@ -15,6 +18,19 @@ from ..fitting.units import near_zero
 
 _BLOCK = 1000  # few enough rows to stay in the cache
 _WIDEST_RATIO = 1e6  # between the lengths of two centred columns
+
+
+def solve(X: Floats, y: Floats, l2: float, N: int, centre: Floats) -> Floats:
+    """With X = U diag(s) Wᵀ, w = W diag(s / (s² + λ)) Uᵀy. Forming XᵀX would lose half the digits.
+
+    X and y are centred. `N` and `centre` are the data's size and mean, which say how much is rounding error.
+    """
+    units = _units(norm(X, axis=0), np.sqrt(N) * centre, l2)
+    U, s, Wt = np.linalg.svd(X / units, full_matrices=False)
+    # Rounding in the decomposition, and in the entries before they were centred, can turn a zero into this.
+    noise = np.finfo(float).eps * (s[0] * max(N, X.shape[1]) + np.sqrt(N) * abs(Wt) @ abs(centre / units))
+    real = s > noise
+    return Wt[real].T @ (s[real] / (s[real] ** 2 + l2) * (y @ U[:, real])) / units
 
 
 class RidgeRegression(RegressorMixin, BaseEstimator):
@@ -41,7 +57,7 @@ class RidgeRegression(RegressorMixin, BaseEstimator):
         else:
             X = X.toarray() if issparse(X) else X
             centre = _mean_row(X)
-            self.coef_ = _solve(*_shortened(X, centre, y - y.mean()), l2, len(X), centre)
+            self.coef_ = solve(*_shortened(X, centre, y - y.mean()), l2, len(X), centre)
         self.intercept_ = float(y.mean() - centre @ self.coef_)
         return self
 
@@ -58,16 +74,6 @@ class RidgeRegression(RegressorMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
-
-
-def _solve(X: Floats, y: Floats, l2: float, N: int, centre: Floats) -> Floats:
-    """With X = U diag(s) Wᵀ, w = W diag(s / (s² + l2)) Uᵀy. Forming XᵀX would lose half the digits."""
-    units = _units(norm(X, axis=0), np.sqrt(N) * centre, l2)
-    U, s, Wt = np.linalg.svd(X / units, full_matrices=False)
-    # Rounding in the decomposition, and in the entries before they were centred, can turn a zero into this.
-    noise = np.finfo(float).eps * (s[0] * max(N, X.shape[1]) + np.sqrt(N) * abs(Wt) @ abs(centre / units))
-    real = s > noise
-    return Wt[real].T @ (s[real] / (s[real] ** 2 + l2) * (y @ U[:, real])) / units
 
 
 def _units(lengths: Floats, offsets: Floats, l2: float) -> Floats:

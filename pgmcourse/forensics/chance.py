@@ -1,4 +1,9 @@
-"""The chance of at least one match in many tries, for chances too small to subtract from 1."""
+"""A match in a crowd (lecture 24): the chance of at least one match in many tries.
+
+    nPRC = 1 − (1 − ρ)^(n (n − 1) / 2),    conditional nPRC = 1 − (1 − m)^n
+
+Both use expm1 and log1p, since a chance may be too small to subtract from 1.
+"""
 
 from typing import Any
 

@@ -1,4 +1,10 @@
-"""The chance of one match, as a partition function: multiply in factors that are 0 unless it happens."""
+"""The probability of random correspondence (lecture 24): the chance of one match, as a partition function.
+
+    ρ = Σ_x p(x)² = Σ_x Π_c φ_c(x_c)²
+
+For near matches, ρ_k = Σ p(x) p(x′) Π_i ψ_i, where ψ_i = 1[s_i = s_{i−1} + 1[x_i ≠ x′_i]] counts the
+differences, and no s_i may pass k.
+"""
 
 import math
 from collections.abc import Callable, Mapping

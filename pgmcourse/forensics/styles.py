@@ -1,4 +1,7 @@
-"""The most and the least probable joint states, found by max-product without listing them all."""
+"""The commonest and the rarest styles (lecture 24): max-product, again and again, without listing them all.
+
+argmin_x Π_c φ_c(x_c) = argmax_x Π_c 1 / φ_c(x_c)
+"""
 
 import heapq
 import math
@@ -14,6 +17,30 @@ from ..networks import Factor, ImpossibleEvidence, MarkovNetwork, Network
 from .matches import require_network
 
 Allowed = dict[Any, list[Any]]  # the states that some variables may still take
+
+
+def best_first(net: Network, factors: list[Factor]) -> Iterator[dict[Any, Any]]:
+    """Lawler's method: split the remaining styles by where they first differ from the last one listed."""
+    waiting: list[tuple[float, int, dict[Any, Any], Allowed]] = []
+    tie_break = count()
+
+    def offer(allowed: Allowed) -> None:
+        masks = [Factor({v: net.states[v]}, [s in own for s in net.states[v]]) for v, own in allowed.items()]
+        try:
+            best = MarkovNetwork(factors + masks, net.states).most_probable()
+        except ImpossibleEvidence:
+            return
+        score = math.fsum(math.log(factor[best]) for factor in factors)
+        heapq.heappush(waiting, (-round(score, 10), next(tie_break), best, allowed))
+
+    offer({})
+    while waiting:
+        _, _, best, allowed = heapq.heappop(waiting)
+        yield best
+        for v, state in best.items():
+            if others := [s for s in allowed.get(v, net.states[v]) if s != state]:
+                offer(allowed | {v: others})
+            allowed = allowed | {v: [state]}
 
 
 def commonest_styles(net: Network, n: int = 10) -> pd.Series:
@@ -47,30 +74,6 @@ def _reciprocal(factor: Factor) -> Factor:
 
 def _listed(net: Network, factors: list[Factor], n: int) -> pd.Series:
     net.log_probability()  # raises if every style is impossible
-    styles = pd.DataFrame(islice(_best_first(net, factors), as_integer(n, "n", minimum=1)))
+    styles = pd.DataFrame(islice(best_first(net, factors), as_integer(n, "n", minimum=1)))
     probabilities = [net.probability(style) for style in styles.to_dict("records")]
     return pd.Series(probabilities, pd.MultiIndex.from_frame(styles), name="probability")
-
-
-def _best_first(net: Network, factors: list[Factor]) -> Iterator[dict[Any, Any]]:
-    """Lawler's method: split the remaining styles by where they first differ from the last one listed."""
-    waiting: list[tuple[float, int, dict[Any, Any], Allowed]] = []
-    tie_break = count()
-
-    def offer(allowed: Allowed) -> None:
-        masks = [Factor({v: net.states[v]}, [s in own for s in net.states[v]]) for v, own in allowed.items()]
-        try:
-            best = MarkovNetwork(factors + masks, net.states).most_probable()
-        except ImpossibleEvidence:
-            return
-        score = math.fsum(math.log(factor[best]) for factor in factors)
-        heapq.heappush(waiting, (-round(score, 10), next(tie_break), best, allowed))
-
-    offer({})
-    while waiting:
-        _, _, best, allowed = heapq.heappop(waiting)
-        yield best
-        for v, state in best.items():
-            if others := [s for s in allowed.get(v, net.states[v]) if s != state]:
-                offer(allowed | {v: others})
-            allowed = allowed | {v: [state]}

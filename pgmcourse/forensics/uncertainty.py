@@ -1,4 +1,7 @@
-"""How far a figure could be off because the tables were estimated from few samples."""
+"""Credible intervals (lecture 24): draw networks from the posterior, and work a figure out in each.
+
+Each row of each table is drawn from Dir(its counts + α).
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -10,19 +13,6 @@ import pandas as pd
 from .._validation import as_integer, as_numbers, as_positive, as_probabilities
 from ..networks import BayesianNetwork
 from ..networks.learning.parameters import structure_and_records
-
-
-class Interval(NamedTuple):
-    """The two ends of a central credible interval, and the median between them.
-
-    >>> low, median, high = Interval(0.1, 0.2, 0.4)
-    >>> median
-    0.2
-    """
-
-    low: float
-    median: float
-    high: float
 
 
 def posterior_networks(
@@ -50,6 +40,19 @@ def posterior_networks(
         rows = [rng.dirichlet(row + alpha, size) for row in counts.reshape(-1, counts.shape[-1])]
         draws[v] = np.stack(rows, axis=1).reshape(size, *counts.shape)
     return [BayesianNetwork(records.states, parents, {v: draws[v][i] for v in parents}) for i in range(size)]
+
+
+class Interval(NamedTuple):
+    """The two ends of a central credible interval, and the median between them.
+
+    >>> low, median, high = Interval(0.1, 0.2, 0.4)
+    >>> median
+    0.2
+    """
+
+    low: float
+    median: float
+    high: float
 
 
 def credible_interval(

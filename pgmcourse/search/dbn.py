@@ -1,14 +1,19 @@
-"""The dynamic Bayesian network of Chapelle and Zhang (2009), with exact posteriors and exact EM.
+"""The click DBN (lecture 23), of Chapelle and Zhang: explain the silence below each last click, and divide.
 
-Down to a page's last click nothing is hidden: every result was read, and no earlier click satisfied. Only
-the silence below it needs explaining. A page with no click is the same from its first result, with s = 0.
+Down to the last click, at rank m, nothing is hidden: E_i = 1, and no earlier click satisfied. Below it,
+
+    β_i = (1 − a_i) (1 − γ + γ β_{i+1})        Z = s_m + (1 − s_m) (1 − γ + γ β_{m+1})
+    α_{m+1} = (1 − s_m) γ                      α_{i+1} = α_i (1 − a_i) γ
+
+E step: S̄_m = s_m / Z, and Ē_i = α_i β_i / Z for i > m. A page with no click has m at rank 1, and s_m = 0.
+M step: a_u = Σ C_i / Σ Ē_i, s_u = Σ S̄_i / Σ C_i, and over the ranks i < T, γ = Σ Ē_{i+1} / Σ (Ē_i − S̄_i).
 """
 
 import copy
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -16,19 +21,87 @@ from numpy.typing import ArrayLike
 from scipy.special import xlog1py, xlogy
 from sklearn.utils.validation import check_is_fitted
 
+from .._compiled import compiled
 from .._validation import Floats, Integers, as_counts, as_probabilities, in_order_of, labels_of
 from ..fitting import fit
 from ._pages import Pages
-from ._tails import distinct_tails
-from .click_models import Prior, ResultModel, prior_mean, rate
+from ._tails import Tails, distinct_tails, last_clicks
+from .click_model import Prior, ResultModel, as_prior, log_click_chances, prior_mean, rate
 
 
-@dataclass(frozen=True, eq=False)
-class _State:
+class State(NamedTuple):
     a: Floats
     s: Floats
     gamma: float
     objective: float
+
+
+def em(pages: Pages, gamma: float, learn_gamma: bool, a_prior: Prior, s_prior: Prior) -> Iterator[State]:
+    """The parameters at the start and after each M step. Pages that end alike are explained only once."""
+    tails, clicks, n_pages = distinct_tails(pages), pages.total(pages.click), len(pages.starts) - 1
+    a, s = np.full(len(clicks), 0.5), np.full(len(clicks), 0.5)
+    while True:
+        E, S, log_Z = e_step(a, s, gamma, tails.result, tails.m, tails.ends, tails.clicked)
+        log_p = _log_p_down_to_m(a, s, gamma, tails, clicks, a_prior, s_prior) + tails.copies @ log_Z
+        yield State(a, s, gamma, float(log_p))
+
+        # M step: heads over tosses, for each result.
+        readings, satisfied = tails.read_above + tails.total(E), tails.total_at_m(S)
+        a, s = rate(clicks, readings, a_prior), rate(satisfied, clicks, s_prior)
+        if learn_gamma:
+            steps_down = readings.sum() - n_pages  # every reading but that of rank 1
+            at_the_foot = tails.copies @ (
+                E[tails.ends - 1] - S * (tails.m == tails.ends - 1)
+            )  # Σ (Ē_T − S̄_T)
+            gamma = float(rate(steps_down, readings.sum() - satisfied.sum() - at_the_foot, (0, 0)))
+
+
+@compiled(inline=True)
+def explain(
+    a: Floats, s_m: float, gamma: float, u: Integers, m: int, end: int, E: Floats
+) -> tuple[float, float]:
+    """One page, whose row i shows result u[i]. Fills in Ē_i for m < i < end, and returns S̄_m and log Z."""
+    if (
+        gamma == 1 and s_m == 0
+    ):  # nobody stops, so every Ē_i stays 1. On a long page, Z itself would underflow
+        log_Z = 0.0
+        for i in range(m + 1, end):
+            log_Z += math.log1p(-a[u[i]])
+        return 0.0, log_Z
+    beta = 1.0
+    for i in range(end - 1, m, -1):
+        beta = (1 - a[u[i]]) * (1 - gamma + gamma * beta)
+        E[i] = beta  # kept here for the pass down
+    Z = s_m + (1 - s_m) * (1 - gamma + gamma * beta)
+    alpha = (1 - s_m) * gamma
+    for i in range(m + 1, end):
+        E[i] = min(alpha * E[i] / Z, 1.0)  # α_i β_i / Z, which rounding could lift above 1
+        alpha *= (1 - a[u[i]]) * gamma
+    return s_m / Z, math.log(Z)
+
+
+@compiled()
+def e_step(
+    a: Floats, s: Floats, gamma: float, u: Integers, m: Integers, ends: Integers, clicked: np.ndarray
+) -> tuple[Floats, Floats, Floats]:
+    """Ē for each row, and S̄_m and log Z for each page. Page n's last click is in row m[n], if `clicked`."""
+    E, S, log_Z = np.ones(len(u)), np.empty(len(m)), np.empty(len(m))
+    for n in range(len(m)):
+        s_m = s[u[m[n]]] * clicked[n]  # no click, no satisfaction
+        S[n], log_Z[n] = explain(a, s_m, gamma, u, m[n], ends[n], E)
+    return E, S, log_Z
+
+
+def _log_p_down_to_m(
+    a: Floats, s: Floats, gamma: float, tails: Tails, clicks: Floats, a_prior: Prior, s_prior: Prior
+) -> float:
+    """The log-probability of the tosses that were seen, with the pseudo-counts among them."""
+    skips = tails.read_above + tails.read_at_m - clicks
+    return float(
+        np.sum(xlogy(clicks + a_prior[0], a) + xlog1py(skips + a_prior[1], -a))
+        + np.sum(xlogy(s_prior[0], s) + xlog1py(tails.clicked_above + s_prior[1], -s))
+        + xlogy(tails.read_above.sum(), gamma)
+    )
 
 
 class ClickDBN(ResultModel):
@@ -74,34 +147,17 @@ class ClickDBN(ResultModel):
         pages = Pages(log)
         return _posteriors(pages, *self._user(pages)).iloc[pages.row_of].set_axis(log.index)
 
-    def _keep_state(self, pages: Pages, state: _State, history: list[float], converged: bool) -> Self:
+    def _keep_state(self, pages: Pages, state: State, history: list[float], converged: bool) -> Self:
         self.history_, self.converged_ = history, converged
         unseen = prior_mean(self.attraction_prior), prior_mean(self.satisfaction_prior)
         return self._keep(pages, state.a, state.s, state.gamma, unseen)
 
-    def _em(self, pages: Pages) -> Iterator[_State]:
-        from ._click_loops import explain_pages  # numba is slow to import
-
+    def _em(self, pages: Pages) -> Iterator[State]:
         gamma = 0.9 if self.gamma is None else float(as_probabilities(self.gamma, "gamma", ndim=0))
-        (anchors, clicked), ends, R = _anchors(pages), pages.starts[1:], len(pages.results)
-        clicks, certain = pages.total(pages.click), pages.total(_certainly_read(pages, anchors))
-        returns, went_on = clicks - np.bincount(pages.result[anchors], clicked, R), certain.sum() - len(ends)
-        if gamma == 0 and went_on:
+        if gamma == 0 and pages.last_click().max() > 1:
             raise ValueError("gamma=0 makes a click below the first rank impossible, but the log has one")
-        a, s = np.full(R, 0.5), np.full(R, 0.5)
-        a_prior, s_prior = self.attraction_prior, self.satisfaction_prior
-        prior_mean(a_prior), prior_mean(s_prior)  # checked before they are used
-        tails = distinct_tails(pages, anchors, clicked)
-        while True:
-            silences, reads, pleased, choices = explain_pages(a, s, gamma, *tails)
-            seen = _log_bernoulli(a, clicks, certain - clicks, a_prior) + _log_bernoulli(
-                s, 0, returns, s_prior
-            )
-            yield _State(a, s, gamma, float(seen + xlogy(went_on, gamma) + silences))
-            # Whether an unread result would have attracted is a barren node, so it is summed out.
-            a, s = rate(clicks, certain + reads, a_prior), rate(pleased, clicks, s_prior)
-            if self.gamma is None:
-                gamma = float(rate(went_on + reads.sum(), went_on + choices, (0, 0)))
+        priors = as_prior(self.attraction_prior), as_prior(self.satisfaction_prior)
+        return em(pages, gamma, self.gamma is None, *priors)
 
 
 def page_posteriors(
@@ -126,28 +182,11 @@ def page_posteriors(
 
 def _posteriors(pages: Pages, a: Floats, s: Floats, gamma: float) -> pd.DataFrame:
     """Here `a` and `s` have a value for each row."""
-    from ._click_loops import explain_pages, log_click_chances
-
     log_p = log_click_chances(a, s, gamma, pages.click, pages.starts, True)
     if (ruled_out := np.where(pages.click, log_p == -np.inf, log_p == 0)).any():
         rank = pages.rank[ruled_out.argmax()]
         raise ValueError(f"what happened at rank {rank} is impossible under these parameters")
-    (anchors, clicked), rows, ends = _anchors(pages), np.arange(len(a)), pages.starts[1:]
-    _, reads, satisfied, _ = explain_pages(a, s, gamma, rows, anchors, clicked, ends, np.ones(len(ends)))
-    examined = _certainly_read(pages, anchors) + reads
+    (m, clicked), satisfied = last_clicks(pages), np.zeros(len(a))
+    examined, satisfied[m], _ = e_step(a, s, gamma, np.arange(len(a)), m, pages.starts[1:], clicked)
     attracted = np.where(pages.click, 1, a * (1 - examined))
     return pd.DataFrame({"examined": examined, "attracted": attracted, "satisfied": satisfied})
-
-
-def _anchors(pages: Pages) -> tuple[Integers, np.ndarray]:
-    """Each page's last row that was certainly read, and whether it was clicked."""
-    last = pages.last_click()
-    return pages.starts[:-1] + np.maximum(last, 1) - 1, last > 0
-
-
-def _certainly_read(pages: Pages, anchors: Integers) -> Floats:
-    return (pages.rank <= pages.spread(pages.rank[anchors])).astype(float)
-
-
-def _log_bernoulli(p: Floats, yes: Floats | float, no: Floats, prior: Prior) -> float:
-    return np.sum(xlogy(yes + prior[0], p) + xlog1py(no + prior[1], -p))

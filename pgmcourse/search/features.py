@@ -1,4 +1,4 @@
-"""Signals about a query and a document, gathered into the rows that a ranker learns from."""
+"""Search as a table (lecture 22): signals about a query and a document, as the rows of a ranker's data."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -18,8 +18,9 @@ from .._validation import (
     unknown,
 )
 from ..text import TfIdf
+from .bm25 import BM25
+from .cosine import cosine_scores
 from .query_likelihood import query_log_likelihood
-from .retrieval import BM25, cosine_scores
 
 
 def match_scores(documents: Any, queries: Any, strength: float = 200.0) -> dict[str, Floats]:

@@ -1,4 +1,9 @@
-"""Pointwise ranking with a Gaussian prior on the scoring function itself."""
+"""Gaussian-process ranking (lecture 22): a Gaussian prior on the scoring function, conditioned on grades.
+
+    E[f* | y] = K*ᵀ (K + σ² I)⁻¹ y,    Cov[f* | y] = K** − K*ᵀ (K + σ² I)⁻¹ K*
+
+No inverse is formed. With K + σ² I = L Lᵀ, the mean is K*ᵀ α, and the covariance is K** − VᵀV for V = L⁻¹ K*.
+"""
 
 from typing import Any, Literal, Self
 
@@ -14,6 +19,15 @@ from .._validation import Floats, as_features, as_integer, as_positive, as_targe
 from ..fitting.units import spreads_of
 
 _BATCH = 2000  # rows predicted at once
+
+
+def condition(K: Floats, y: Floats, sigma: float) -> tuple[Floats, Floats, float]:
+    """L, α = (K + σ² I)⁻¹ y and log p(y), for grades of mean 0. L is written over K, to save memory."""
+    K[np.diag_indices_from(K)] += sigma**2
+    L = cholesky(K.T, lower=True, overwrite_a=True, check_finite=False)
+    alpha = cho_solve((L, True), y, check_finite=False)
+    log_determinant = 2 * np.log(L.diagonal()).sum()
+    return L, alpha, float(-(y @ alpha + log_determinant + len(y) * np.log(2 * np.pi)) / 2)
 
 
 class GaussianProcessRanker(RegressorMixin, BaseEstimator):
@@ -57,16 +71,10 @@ class GaussianProcessRanker(RegressorMixin, BaseEstimator):
             raise ValueError(
                 f"noise={self.noise} is too small for columns this large: rescale them, or use RidgeRanker"
             )
-        K[np.diag_indices_from(K)] += self.noise**2
         try:
-            self._L = cholesky(K.T, lower=True, overwrite_a=True, check_finite=False)
+            self._L, self._alpha, self.log_marginal_likelihood_ = condition(K, residuals, self.noise)
         except LinAlgError:
             raise ValueError(f"noise={self.noise} is too small for rows this alike: raise it") from None
-        self._alpha = cho_solve((self._L, True), residuals, check_finite=False)
-        log_determinant = 2 * np.log(self._L.diagonal()).sum()
-        self.log_marginal_likelihood_ = float(
-            -(residuals @ self._alpha + log_determinant + len(X) * np.log(2 * np.pi)) / 2
-        )
         return self
 
     def predict(self, X: Any, return_std: bool = False) -> Any:
@@ -89,8 +97,8 @@ class GaussianProcessRanker(RegressorMixin, BaseEstimator):
         """The posterior covariance of f between the rows of X: K** − K*ᵀ (K + noise² I)⁻¹ K*."""
         X = self._centred(X)
         self._check_settings(len(X))
-        explained = self._whitened(self._covariance(self._X, X))
-        return self._covariance(X, X) - explained.T @ explained
+        V = self._whitened(self._covariance(self._X, X))
+        return self._covariance(X, X) - V.T @ V
 
     def _check_settings(self, n_rows: int) -> None:
         if self.kernel not in ("rbf", "linear"):

@@ -1,4 +1,7 @@
-"""How good a ranking is."""
+"""Measures of a ranking (lectures 16 and 22): NDCG for grades, and average precision for yes or no.
+
+DCG = Σ_{i ≤ k} (2^g_i − 1) / log₂(i + 1),    NDCG = DCG / the DCG of the best order
+"""
 
 import numpy as np
 import pandas as pd
@@ -15,22 +18,6 @@ from .._validation import (
     labels_of,
     unmasked,
 )
-
-
-def average_precision(relevant: ArrayLike, scores: ArrayLike) -> float:
-    """For one query, the mean over the relevant documents of the precision among those that score as high.
-
-    `relevant` holds 1 or 0 for each document. Tied documents all get the precision at the end of their tie,
-    so the input's order earns nothing. With nothing relevant the result is 0.
-
-    >>> round(average_precision([1, 0, 1], [0.9, 0.5, 0.1]), 3)  # (1/1 + 2/3) / 2
-    0.833
-    """
-    marks = as_binary(relevant, "relevant")
-    badness = -as_numbers(aligned(scores, "scores", relevant, "relevant"), "scores")
-    wanted = np.sort(badness[marks == 1])
-    found, shown = (np.searchsorted(among, wanted, side="right") for among in (wanted, np.sort(badness)))
-    return float(np.mean(found / shown)) if len(wanted) else 0.0
 
 
 def ndcg(grades: ArrayLike, scores: ArrayLike, k: int | None = 10) -> float:
@@ -63,6 +50,22 @@ def ndcg_by_query(grades: ArrayLike, scores: ArrayLike, queries: ArrayLike, k: i
     values = as_numbers(aligned(scores, "scores", grades, "grades"), "scores")
     names, groups = rows_by_query(in_order_of(labels_of(grades), queries, "queries and grades"), len(marks))
     return pd.Series([ndcg(marks[rows], values[rows], k) for rows in groups], names, name="ndcg")
+
+
+def average_precision(relevant: ArrayLike, scores: ArrayLike) -> float:
+    """For one query, the mean over the relevant documents of the precision among those that score as high.
+
+    `relevant` holds 1 or 0 for each document. Tied documents all get the precision at the end of their tie,
+    so the input's order earns nothing. With nothing relevant the result is 0.
+
+    >>> round(average_precision([1, 0, 1], [0.9, 0.5, 0.1]), 3)  # (1/1 + 2/3) / 2
+    0.833
+    """
+    marks = as_binary(relevant, "relevant")
+    badness = -as_numbers(aligned(scores, "scores", relevant, "relevant"), "scores")
+    wanted = np.sort(badness[marks == 1])
+    found, shown = (np.searchsorted(among, wanted, side="right") for among in (wanted, np.sort(badness)))
+    return float(np.mean(found / shown)) if len(wanted) else 0.0
 
 
 def rows_by_query(queries: ArrayLike, n_rows: int) -> tuple[pd.Index, list[Integers]]:

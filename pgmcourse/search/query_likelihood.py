@@ -1,4 +1,7 @@
-"""Score a document by the probability that its smoothed unigram model gives to the query."""
+"""Query likelihood (lecture 04): score a document by the probability that it gives to the query's words.
+
+p(w | d) = (N_dw + α_w) / (N_d + α₀)
+"""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Simulated result pages and users, for which the truth is known."""
+"""Simulated pages and users (lecture 23): draw E, C and S down each page, so that the truth is known."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

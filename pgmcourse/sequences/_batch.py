@@ -25,12 +25,12 @@ def in_parts(starts: Integers, K: int) -> Iterator[tuple[slice, Integers]]:
 
 
 def first_rows(starts: Integers) -> Integers:
-    return starts[:-1][np.diff(starts) > 0]
+    return starts[:-1][starts[1:] > starts[:-1]]
 
 
 def labels_before(labels: Integers, starts: Integers, K: int) -> Integers:
     """y_{t−1} for each row, or K at the start of a sequence."""
-    before = np.roll(labels, 1)
+    before = np.concatenate([[K], labels[:-1]])
     before[first_rows(starts)] = K
     return before
 

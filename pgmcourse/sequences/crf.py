@@ -28,9 +28,11 @@ def log_p_and_gradients(
     """Σ ℓ, ∂/∂W and ∂/∂U for sequences laid end to end. X has a row of features for each position."""
     S, K = X @ W, len(U)
     log_Z, _, r, expected_steps = from_scores(np.zeros(K), U, S, starts)
-    observed, observed_steps = np.eye(K).take(y, axis=0), count_pairs(y, starts, K)
-    log_p = np.vdot(observed, S) + np.vdot(observed_steps, U) - log_Z
-    return float(log_p), X.T @ (observed - r), observed_steps - expected_steps
+    observed, observed_steps = (np.arange(len(y)), y), count_pairs(y, starts, K)
+    log_p = S[observed].sum() + np.vdot(observed_steps, U) - log_Z
+    residuals = np.negative(r, out=r)
+    residuals[observed] += 1  # 1[y_t = k] − r_tk
+    return float(log_p), X.T @ residuals, observed_steps - expected_steps
 
 
 class CRF(LinearChain):

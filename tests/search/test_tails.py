@@ -8,7 +8,6 @@ import pytest
 
 from pgmcourse.search._pages import Pages
 from pgmcourse.search._tails import distinct_tails
-from pgmcourse.search.dbn import _anchors
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -20,7 +19,8 @@ def test_tails_are_those_found_page_by_page(seed):
         rows += [(session, "q", 1 + i, url, int(clicks[i])) for i, url in enumerate(urls)]
         expected[clicks.any(), *urls[max(np.flatnonzero(clicks), default=0) :]] += 1
     pages = Pages(pd.DataFrame(rows, columns=["session", "query", "rank", "url", "click"]))
-    result, *tails = distinct_tails(pages, *_anchors(pages))
-    found = [((clicked, *result[start:end]), n) for start, clicked, end, n in zip(*tails, strict=True)]
+    tails = distinct_tails(pages)
+    each = zip(tails.m, tails.ends, tails.clicked, tails.copies, strict=True)
+    found = [((clicked, *tails.result[m:end]), n) for m, end, clicked, n in each]
     assert sorted(found) == sorted(expected.items())
     assert len(found) < 150

@@ -1,4 +1,8 @@
-"""Linear scores for ranking, fitted to each document's grade or to the order of each pair."""
+"""Pairwise ranking (lecture 22): logistic regression on the pairs (i, j) in which i has the better grade.
+
+m_ij = w · (x_i − x_j),    p_ij = σ(m_ij)
+ℓ = Σ log p_ij − (λ / 2) ‖w‖²,    ∇ℓ = Σ (1 − p_ij) (x_i − x_j) − λ w
+"""
 
 from typing import Any, Self
 
@@ -10,7 +14,6 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, Integers, as_counts, as_features, require_same_order
-from ..classify import RidgeRegression
 from ..fitting import maximize
 from ..fitting.lbfgs import at_maximum
 from ..fitting.units import basis_of, near_zero_in_groups
@@ -19,16 +22,13 @@ from .measures import rows_by_query
 _MAX_PAIRS = 20_000_000  # about 1 GB while fitting
 
 
-class RidgeRanker(RidgeRegression):
-    """Pointwise ranking: ridge regression on the grades. Documents are then sorted by `predict`.
-
-    >>> RidgeRanker(l2=2).fit([[0], [1], [2]], [0, 1, 2]).predict([[2], [0]]).round(2).tolist()
-    [1.5, 0.5]
-    """
-
-    def fit(self, X: Any, y: Any, queries: ArrayLike | None = None) -> Self:
-        """Each row is fitted alone, so `queries` is not used. Every ranker accepts it."""
-        return super().fit(X, y)
+def log_p_and_gradient(w: Floats, X: Any, i: Integers, j: Integers) -> tuple[float, Floats]:
+    """Σ log p_ij and its gradient. Each row's 1 − p_ij are added up first, so no x_i − x_j is ever stored."""
+    f = X @ w
+    m = f[i] - f[j]
+    residuals = expit(-m)  # 1 − p_ij
+    by_row = np.bincount(i, residuals, len(f)) - np.bincount(j, residuals, len(f))
+    return log_expit(m).sum(), X.T @ by_row
 
 
 class PairwiseRanker(BaseEstimator):
@@ -54,15 +54,12 @@ class PairwiseRanker(BaseEstimator):
         _, groups = rows_by_query(np.zeros(len(y)) if queries is None else queries, len(y))
         better, worse = _pairs(y, groups)
         X = near_zero_in_groups(X, groups)  # what a query's rows share cancels in every difference
-        T = basis_of(X, l2)
+        T = basis_of(X, l2)  # the climb is in v, with w = T v, so that no column's unit can stall it
         XT = X @ T
 
         def objective(v: Floats) -> tuple[float, Floats]:
-            w, scores = T @ v, XT @ v
-            margins = scores[better] - scores[worse]
-            doubt = expit(-margins)
-            pull = np.bincount(better, doubt, len(y)) - np.bincount(worse, doubt, len(y))
-            return log_expit(margins).sum() - l2 / 2 * w @ w, XT.T @ pull - l2 * w @ T
+            w, (log_p, gradient) = T @ v, log_p_and_gradient(v, XT, better, worse)
+            return log_p - l2 / 2 * w @ w, gradient - l2 * w @ T
 
         start, tol = np.zeros(X.shape[1]), self.tol * len(better)
         found = maximize(objective, start, max_iter=self.max_iter, tol=tol, name="pairwise ranking")
