@@ -1,4 +1,7 @@
-"""Sets of links: joining two directions, and comparing with a reference."""
+"""Sets of links (lecture 19): joining two directions, and comparing links A with sure S and possible P.
+
+AER = 1 − (|A ∩ P| + |A ∩ S|) / (|A| + |S|)
+"""
 
 from collections.abc import Iterable, Sequence, Set
 from itertools import product

@@ -1,4 +1,7 @@
-"""Mixtures of independent coins: naive Bayes with the class hidden."""
+"""Mixtures of independent coins (lecture 14): naive Bayes with the class hidden, by the loop in `em`.
+
+π_k = N_k / N,    θ_ki = (Σ_n r_nk x_ni + α) / (N_k + 2α),    where N_k = Σ_n r_nk
+"""
 
 from typing import Any
 
@@ -10,6 +13,13 @@ from sklearn.utils import Tags
 from .._validation import Floats, as_counts, as_features, as_probabilities
 from ..probability.independent import bernoulli_log_likelihoods, presence, weighted_totals
 from .em import Mixture, Parameters, weighted_means
+
+
+def m_step(X: Any, r: Floats, alpha: float, previous: Parameters) -> Parameters:
+    """π and θ, from the responsibilities."""
+    N_k = r.sum(axis=0)
+    theta = weighted_means(weighted_totals(X, r) + alpha, N_k + 2 * alpha, previous.means)
+    return Parameters(N_k / len(r), np.minimum(theta, 1))  # two orders of adding can round apart
 
 
 class BernoulliMixture(Mixture):
@@ -42,9 +52,7 @@ class BernoulliMixture(Mixture):
         self.weights_init, self.means_init, self.random_state = weights_init, means_init, random_state
 
     def _m_step(self, X: Any, r: Floats, previous: Parameters) -> Parameters:
-        N_k = r.sum(axis=0)
-        theta = weighted_means(weighted_totals(X, r) + self.alpha, N_k + 2 * self.alpha, previous.means)
-        return Parameters(N_k / len(r), np.minimum(theta, 1))  # two orders of adding can round apart
+        return m_step(X, r, self.alpha, previous)
 
     def _log_densities(self, X: Any, parameters: Parameters) -> Floats:
         return bernoulli_log_likelihoods(X, parameters.means)

@@ -1,4 +1,10 @@
-"""EM for p(x) = Σ_k π_k p(x | k), whatever the components are."""
+"""Expectation maximisation (lecture 14) for p(x | θ) = Σ_k π_k p(x | k, θ_k), whatever the components are.
+
+    E step    r_nk = π_k p(x_n | k, θ_k) / p(x_n | θ)
+    M step    θ = argmax Σ_n Σ_k r_nk log p(x_n, k | θ)
+
+`gaussian`, `bernoulli` and `unigram` each open with their own M step.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -42,6 +48,20 @@ class MixtureState:
     objective: float
 
 
+def em_states(mixture: "Mixture", X: Any, theta: Parameters) -> Iterator[MixtureState]:
+    """The start θ, then the state after each M step."""
+    while True:
+        r, log_likelihoods = e_step(mixture._log_joint(X, theta))
+        yield MixtureState(*theta, r, float(log_likelihoods.sum() + mixture._log_prior(theta)))
+        theta = mixture._m_step(X, r, theta)
+
+
+def e_step(log_joint: Floats) -> tuple[Floats, Floats]:
+    """r_nk and log p(x_n), from log p(x_n, k)."""
+    log_r, log_likelihoods = log_normalize(log_joint, "in every component")
+    return np.exp(log_r, out=log_r), log_likelihoods
+
+
 class Mixture(DensityMixin, BaseEstimator):
     """A subclass says how to start, how to take an M step, and what p(x | k) is."""
 
@@ -56,7 +76,7 @@ class Mixture(DensityMixin, BaseEstimator):
         """Run EM `n_init` times and keep the best run, with its `history_` and `converged_`."""
         X = self._training_data(X)
         best = fit_best(
-            lambda rng: islice(self._em(X, rng), 1, None),
+            lambda rng: islice(em_states(self, X, self._start(X, rng)), 1, None),
             n_init=self.n_init,
             max_iter=self.max_iter,
             tol=self.tol,
@@ -72,18 +92,12 @@ class Mixture(DensityMixin, BaseEstimator):
     def steps(self, X: Any) -> Iterator[MixtureState]:
         """The first run of `fit`, without end: the start, then the state after each M step."""
         model = clone(self)
-        return model._em(model._training_data(X), np.random.default_rng(self.random_state).spawn(1)[0])
-
-    def _em(self, X: Any, rng: np.random.Generator) -> Iterator[MixtureState]:
-        parameters = self._start(X, rng)
-        while True:
-            r, log_likelihoods = self._e_step(X, parameters)
-            yield MixtureState(*parameters, r, float(log_likelihoods.sum() + self._log_prior(parameters)))
-            parameters = self._m_step(X, r, parameters)
+        X, [rng] = model._training_data(X), np.random.default_rng(self.random_state).spawn(1)
+        return em_states(model, X, model._start(X, rng))
 
     def predict_proba(self, X: Any) -> Floats:
         """The responsibilities p(k | x), of shape (N, K)."""
-        return self._e_step(*self._fitted(X))[0]
+        return e_step(self._log_joint(*self._fitted(X)))[0]
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable component of each row."""
@@ -116,10 +130,6 @@ class Mixture(DensityMixin, BaseEstimator):
         rng = np.random.default_rng(random_state)
         components = rng.choice(len(self.weights_), as_integer(size, "size"), p=self.weights_)
         return self._draw(components, rng), components
-
-    def _e_step(self, X: Any, parameters: Parameters) -> tuple[Floats, Floats]:
-        log_r, log_likelihoods = log_normalize(self._log_joint(X, parameters), "in every component")
-        return np.exp(log_r, out=log_r), log_likelihoods
 
     def _log_joint(self, X: Any, parameters: Parameters) -> Floats:
         with np.errstate(divide="ignore"):  # an empty component has weight 0

@@ -1,5 +1,9 @@
-"""Mixtures of Gaussians."""
+"""Mixtures of Gaussians (lecture 14): the M step for the loop in `em`, with N_k = Σ_n r_nk.
 
+π_k = N_k / N,    μ_k = Σ_n r_nk x_n / N_k,    Σ_k = Σ_n r_nk (x_n − μ_k) (x_n − μ_k)ᵀ / N_k
+"""
+
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -13,6 +17,16 @@ from .kmeans import kmeans_steps, spread_out_rows
 
 _COVARIANCE_TYPES = ("full", "diag", "spherical")
 _KMEANS_STEPS = 20
+
+
+def m_step(X: Floats, r: Floats, previous: Parameters, allowed: Callable[[Floats], Floats]) -> Parameters:
+    """π, μ and Σ. `allowed` holds a covariance to its type and its floor. An empty component stays put."""
+    N_k = r.sum(axis=0)
+    mu, Sigma = weighted_means(r.T @ X, N_k, previous.means), np.array(previous.covariances)
+    for k in np.flatnonzero(N_k > 1e-300):
+        v = X - mu[k]
+        Sigma[k] = allowed((r[:, k] / N_k[k] * v.T) @ v)
+    return Parameters(N_k / len(X), mu, Sigma)
 
 
 class GaussianMixture(Mixture):
@@ -52,13 +66,7 @@ class GaussianMixture(Mixture):
         self.random_state = random_state
 
     def _m_step(self, X: Floats, r: Floats, previous: Parameters) -> Parameters:
-        N_k = r.sum(axis=0)
-        means = weighted_means(r.T @ X, N_k, previous.means)
-        covariances = np.array(previous.covariances)
-        for k in np.flatnonzero(N_k > 1e-300):
-            centred = X - means[k]
-            covariances[k] = self._allowed((r[:, k] / N_k[k] * centred.T) @ centred)
-        return Parameters(N_k / len(X), means, covariances)
+        return m_step(X, r, previous, self._allowed)
 
     def _log_densities(self, X: Floats, parameters: Parameters) -> Floats:
         components = list(map(MultivariateGaussian, parameters.means, np.asarray(parameters.covariances)))
@@ -81,9 +89,7 @@ class GaussianMixture(Mixture):
     def _start(self, X: Floats, rng: np.random.Generator) -> Parameters:
         K, centred = self.n_components, X - X.mean(axis=0)
         wide = np.array([self._allowed(centred.T @ centred / len(X))] * K)
-        spreads = np.sqrt(
-            self._unit.diagonal()
-        )  # or k-means would see only the column with the largest numbers
+        spreads = np.sqrt(self._unit.diagonal())  # or the column with the largest numbers would decide
         seeds = spread_out_rows(X / spreads, K, rng)
         start = Parameters(np.full(K, 1 / K), self._given("means_init", seeds * spreads), wide)
         if self.means_init is None:

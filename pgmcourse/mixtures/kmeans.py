@@ -1,4 +1,7 @@
-"""k-means: the EM of a Gaussian mixture whose variances have shrunk to nothing."""
+"""k-means (lecture 14): the EM of a Gaussian mixture whose variances have shrunk to nothing.
+
+r_nk = 1 for the μ_k nearest to x_n, and otherwise 0,    μ_k = Σ_n r_nk x_n / N_k
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Mixtures of unigram models: multinomial naive Bayes with the class hidden."""
+"""Mixtures of unigrams (lecture 15): multinomial naive Bayes with the class hidden, by the loop in `em`.
+
+E step    r_dk ∝ π_k Π_w φ_kw^N_dw
+M step    π_k = Σ_d r_dk / N,    φ_kw ∝ N_kw + β,    where N_kw = Σ_d r_dk N_dw
+"""
 
 from typing import Any
 
@@ -12,7 +16,13 @@ from ..probability.independent import multinomial_log_likelihoods, weighted_tota
 from ..probability.tables import normalize_rows
 from ..topics.folding_in import as_distributions
 from ..topics.model import ProbabilisticTopicModel
-from .em import Mixture, MixtureState, Parameters
+from .em import Mixture, MixtureState, Parameters, e_step
+
+
+def m_step(X: csr_array, r: Floats, beta: float) -> Parameters:
+    """π and φ, from the responsibilities. `X[d, w]` is N_dw."""
+    N_kw = weighted_totals(X, r)
+    return Parameters(r.mean(axis=0), normalize_rows(N_kw + beta))
 
 
 class UnigramMixture(ProbabilisticTopicModel, Mixture):
@@ -43,8 +53,8 @@ class UnigramMixture(ProbabilisticTopicModel, Mixture):
         self.n_init, self.max_iter, self.tol = n_init, max_iter, tol
         self.weights_init, self.topics_init, self.random_state = weights_init, topics_init, random_state
 
-    def _m_step(self, X: csr_array, r: Floats, previous: Parameters | None = None) -> Parameters:
-        return Parameters(r.mean(axis=0), normalize_rows(weighted_totals(X, r) + self.beta))
+    def _m_step(self, X: csr_array, r: Floats, previous: Parameters) -> Parameters:
+        return m_step(X, r, self.beta)
 
     def _log_densities(self, X: csr_array, parameters: Parameters) -> Floats:
         return multinomial_log_likelihoods(X, parameters.means)
@@ -54,7 +64,7 @@ class UnigramMixture(ProbabilisticTopicModel, Mixture):
 
     def _start(self, X: csr_array, rng: np.random.Generator) -> Parameters:
         as_counts(self.beta, "beta", ndim=0)
-        weights, topics, _ = self._m_step(X, rng.dirichlet(np.ones(self.n_components), X.shape[0]))
+        weights, topics, _ = m_step(X, rng.dirichlet(np.ones(self.n_components), X.shape[0]), self.beta)
         topics = as_distributions(self._given("topics_init", topics), "topics_init")
         return Parameters(self._given("weights_init", weights), topics)
 
@@ -63,7 +73,8 @@ class UnigramMixture(ProbabilisticTopicModel, Mixture):
 
     def _shares(self, counts: csr_array) -> Floats:
         known = self.components_.any(axis=0)  # with beta=0, a word that no topic has favours none
-        return self._e_step(counts[:, known], Parameters(self.weights_, self.components_[:, known]))[0]
+        parameters = Parameters(self.weights_, self.components_[:, known])
+        return e_step(self._log_joint(counts[:, known], parameters))[0]
 
     def _keep(self, state: MixtureState, X: csr_array) -> None:
         super()._keep(state, X)

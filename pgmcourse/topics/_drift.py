@@ -1,12 +1,10 @@
-"""The M step for topics that drift. Arrays have shape (T, K, V): period, topic, word."""
+"""The prior of `dynamic`, and the length of its Newton step. Arrays have shape (T, K, V)."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
 
 from .._validation import Floats
-from .kalman import smoothed
 
 _LONGEST_STEP, _HALVINGS = 2.0, 12
 
@@ -25,22 +23,12 @@ class RandomWalk:
         steps = np.tensordot(precisions, np.diff(eta, axis=0) ** 2, axes=1)
         return -(steps + (eta[0] - mean) ** 2 / self.variance) / 2
 
-
-def improve_log_weights(eta: Floats, N: Floats, walk: RandomWalk) -> Floats:
-    """Raise Σ N_tkw log softmax(η_tk)_w + log p(η), for expected counts N.
-
-    The tangent to the logarithm in the softmax gives a lower bound that touches at η and splits by word. Its
-    Newton step is a Kalman smoother, on observations that say where each count pulls and how hard.
-    """
-    mu = N.sum(axis=2, keepdims=True) * softmax(eta, axis=2)  # the counts that η predicts
-    curvature = np.maximum(mu, 1e-12)
-    target = smoothed(eta + (N - mu) / curvature, 1 / curvature, walk.spread, walk.mean, walk.variance).means
-    eta = eta + _safe_part(target - eta, eta, N, mu, walk)
-    # The softmax ignores a shift of all the words, so that is left to the prior to choose.
-    return eta - (eta - walk.mean).mean(axis=2, keepdims=True)
+    def centred(self, eta: Floats) -> Floats:
+        """The softmax ignores a shift of all the words, so that is left to the prior to choose."""
+        return eta - (eta - self.mean).mean(axis=2, keepdims=True)
 
 
-def _safe_part(step: Floats, eta: Floats, N: Floats, mu: Floats, walk: RandomWalk) -> Floats:
+def safe_part(step: Floats, eta: Floats, N: Floats, mu: Floats, walk: RandomWalk) -> Floats:
     """Newton can overshoot, so each walk's step is halved until its part of the bound does not fall."""
     step *= _LONGEST_STEP / np.maximum(np.abs(step).max(axis=0), _LONGEST_STEP)
     mean, doubtful = np.broadcast_to(walk.mean, eta.shape[1:]), np.ones(eta.shape[1:], bool)

@@ -1,4 +1,10 @@
-"""Dictionary learning: each document is a sum of a few non-negative atoms."""
+"""Dictionary learning (lecture 16): minimise ½ ‖X − H A‖² + λ Σ H_dk, one atom a_k at a time.
+
+    codes    H_dk = max(0, e_d · a_k − λ) / ‖a_k‖²
+    atoms    a_k = max(0, Σ_d H_dk e_d / Σ_d H_dk²), shortened to length 1 if it is longer
+
+where e_d is what the other atoms leave of document d. In the code λ is `l1`, and e_d is never formed.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -27,6 +33,17 @@ class Dictionary:
     atoms: Floats = field(repr=False)
     codes: Floats = field(repr=False)
     objective: float
+
+
+def dictionary_states(X: csr_array, A: Floats, l1: float) -> Iterator[Dictionary]:
+    """From the atoms A and no codes: the state after each update of the codes and then the atoms."""
+    H, squares = np.zeros((X.shape[0], len(A))), X.data @ X.data
+    while True:
+        H = update_codes(H, X @ A.T, A @ A.T, l1)
+        overlaps, gram = (X.T @ H).T, H.T @ H
+        A = update_atoms(A, overlaps, gram)
+        error = squares - 2 * np.sum(overlaps * A) + np.sum(gram * (A @ A.T))  # ‖X − H A‖², multiplied out
+        yield Dictionary(A, H, float(-error / 2 - l1 * H.sum()))
 
 
 def update_codes(H: Floats, overlaps: Floats, gram: Floats, l1: float) -> Floats:
@@ -74,7 +91,7 @@ class DictionaryLearning(TopicModel):
         weights = self._counts(X, reset=True)
         tiny = 1e-6 * float(weights.data @ weights.data)  # for the loss, which has the unit of X squared
         run = fit(
-            self._descend(weights),
+            self._states(weights),
             max_iter=self.max_iter,
             tol=self.tol,
             name="dictionary learning",
@@ -88,7 +105,7 @@ class DictionaryLearning(TopicModel):
 
     def steps(self, X: Any) -> Iterator[Dictionary]:
         """The run of `fit`, without end: the state after each iteration."""
-        return self._descend(clone(self)._counts(X, reset=True))
+        return self._states(clone(self)._counts(X, reset=True))
 
     def transform(self, X: Any) -> Floats:
         """The best codes for any documents. Change `l1` with `set_params` to recode without refitting."""
@@ -100,23 +117,18 @@ class DictionaryLearning(TopicModel):
                 break
         return H
 
-    def _descend(self, X: csr_array) -> Iterator[Dictionary]:
-        l1, squares = float(as_counts(self.l1, "l1", ndim=0)), X.data @ X.data
-        A, H = self._start(X), np.zeros((X.shape[0], self.n_components))
-        while True:
-            H = update_codes(H, X @ A.T, A @ A.T, l1)
-            overlaps, gram = (X.T @ H).T, H.T @ H
-            A = update_atoms(A, overlaps, gram)
-            error = squares - 2 * np.sum(overlaps * A) + np.sum(gram * (A @ A.T))  # H A is never formed
-            yield Dictionary(A, H, float(-error / 2 - l1 * H.sum()))
+    def _states(self, X: csr_array) -> Iterator[Dictionary]:
+        A = _starting_atoms(X, self.n_components, np.random.default_rng(self.random_state))
+        return dictionary_states(X, A, float(as_counts(self.l1, "l1", ndim=0)))
 
-    def _start(self, X: csr_array) -> Floats:
-        """Documents as atoms. The more of one the earlier atoms miss, the likelier it is to be drawn."""
-        rng, squares = np.random.default_rng(self.random_state), (X**2).sum(axis=1)
-        atoms, missed = [], squares
-        for _ in range(self.n_components):
-            chances = missed + 1e-9 * squares
-            row = X[[rng.choice(len(chances), p=chances / chances.sum())]].toarray()[0]
-            atoms.append(row / np.linalg.norm(row))
-            missed = np.clip(squares - (X @ atoms[-1]) ** 2, 0, missed)
-        return np.array(atoms)
+
+def _starting_atoms(X: csr_array, K: int, rng: np.random.Generator) -> Floats:
+    """Documents as atoms. The more of one the earlier atoms miss, the likelier it is to be drawn."""
+    squares = (X**2).sum(axis=1)
+    atoms, missed = [], squares
+    for _ in range(K):
+        chances = missed + 1e-9 * squares
+        row = X[[rng.choice(len(chances), p=chances / chances.sum())]].toarray()[0]
+        atoms.append(row / np.linalg.norm(row))
+        missed = np.clip(squares - (X @ atoms[-1]) ** 2, 0, missed)
+    return np.array(atoms)

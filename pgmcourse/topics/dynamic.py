@@ -1,4 +1,10 @@
-"""Topics that drift (the model of Blei and Lafferty, 2006), fitted by MAP EM."""
+"""Dynamic topics (lecture 18): φ_tk = softmax(η_tk), where each η_tkw follows a random walk, by MAP EM.
+
+    E step    r_dwk ∝ θ_dk φ_t(d)kw,    N_tkw = Σ_d∈t N_dw r_dwk
+    M step    θ_dk ∝ α + Σ_w N_dw r_dwk,    η = the Kalman smoother of x = η + (N − μ) / μ, with R = 1 / μ
+
+where μ_tkw = N_tk φ_tkw. These arrays have shape (T, K, V). The model is Blei and Lafferty's (2006).
+"""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple, Self
@@ -13,9 +19,10 @@ from sklearn.utils.validation import check_is_fitted
 from .._validation import Floats, as_counts, as_numbers, as_positive, require_same_order, unmasked
 from ..fitting import fit
 from ..probability.tables import normalize_rows
-from ._drift import RandomWalk, improve_log_weights
+from ._drift import RandomWalk, safe_part
 from .completion import completion_perplexity, split_documents
 from .folding_in import fold_in
+from .kalman import smoothed
 from .model import ProbabilisticTopicModel, top_words
 from .plsi import PLSI, expected_counts
 
@@ -27,6 +34,26 @@ class _State(NamedTuple):
     eta: Floats
     theta: Floats
     objective: float
+
+
+def dynamic_states(X: csr_array, eta: Floats, alpha: float, walk: RandomWalk) -> Iterator[_State]:
+    """The state after each M step. X has a column for each period and word, so that pLSI's E step serves."""
+    T, K, V = eta.shape
+    N_dk, N_ktw, _ = expected_counts(X, np.ones((X.shape[0], K)), _side_by_side(softmax(eta, axis=2)))
+    while True:
+        theta = normalize_rows(N_dk + alpha)  # M step
+        eta = improve_log_weights(eta, N_ktw.reshape(K, T, V).swapaxes(0, 1), walk)
+        N_dk, N_ktw, log_likelihood = expected_counts(X, theta, _side_by_side(softmax(eta, axis=2)))  # E step
+        log_prior = xlogy(alpha, theta).sum() + walk.log_prior(eta, walk.mean).sum()
+        yield _State(eta, theta, float(log_likelihood + log_prior))
+
+
+def improve_log_weights(eta: Floats, N: Floats, walk: RandomWalk) -> Floats:
+    """Raise Σ N_tkw log softmax(η_tk)_w + log p(η), by one Newton step on a bound that splits by word."""
+    mu = N.sum(axis=2, keepdims=True) * softmax(eta, axis=2)  # the counts that η predicts
+    R = 1 / np.maximum(mu, 1e-12)
+    target = smoothed(eta + (N - mu) * R, R, walk.spread, walk.mean, walk.variance).means
+    return walk.centred(eta + safe_part(target - eta, eta, N, mu, walk))
 
 
 class DynamicTopics(ProbabilisticTopicModel):
@@ -70,7 +97,9 @@ class DynamicTopics(ProbabilisticTopicModel):
         require_same_order(X, times, "X and times")
         counts = self._counts(X, reset=True)
         times_seen, dated, periods = self._dated(counts, times)
-        states = self._em(dated, self._static_start(counts), self._walk(counts, times_seen))
+        static, walk = self._static_start(counts), self._walk(counts, times_seen)
+        eta = walk.centred(np.array([np.log(static)] * len(times_seen)))
+        states = dynamic_states(dated, eta, self.alpha, walk)
         run = fit(states, max_iter=self.max_iter, tol=self.tol, name="dynamic topics")
         self.times_, self._eta, self.shares_ = times_seen, run.state.eta, run.state.theta
         self.topics_, tokens = softmax(self._eta, axis=2), np.zeros(self._eta.shape[:2])
@@ -114,19 +143,6 @@ class DynamicTopics(ProbabilisticTopicModel):
         """−log `perplexity`, with the times as `y`."""
         return float(-np.log(self.perplexity(X, y)))
 
-    def _em(self, X: csr_array, static: Floats, walk: RandomWalk) -> Iterator[_State]:
-        eta = np.array([np.log(static)] * len(walk.spread))
-        eta -= (eta - walk.mean).mean(axis=2, keepdims=True)
-        N_dk, N_kw, _ = expected_counts(
-            X, np.ones((X.shape[0], len(static))), _side_by_side(softmax(eta, axis=2))
-        )
-        while True:
-            theta = normalize_rows(N_dk + self.alpha)
-            eta = improve_log_weights(eta, N_kw.reshape(len(static), len(eta), -1).swapaxes(0, 1), walk)
-            N_dk, N_kw, log_likelihood = expected_counts(X, theta, _side_by_side(softmax(eta, axis=2)))
-            log_prior = xlogy(self.alpha, theta).sum() + walk.log_prior(eta, walk.mean).sum()
-            yield _State(eta, theta, float(log_likelihood + log_prior))
-
     def _static_start(self, counts: csr_array) -> Floats:
         alpha, topics = float(as_counts(self.alpha, "alpha", ndim=0)), self.topics_init
         static = PLSI(self.n_components, alpha=alpha, beta=0.1, max_iter=_STATIC_STEPS, topics_init=topics)
@@ -161,11 +177,8 @@ class DynamicTopics(ProbabilisticTopicModel):
 
     def _topics_in(self, periods: Floats) -> Floats:
         place = np.interp(periods, self.times_, np.arange(len(self.times_)))
-        before, after, part = (
-            np.floor(place).astype(int),
-            np.ceil(place).astype(int),
-            place[:, None, None] % 1,
-        )
+        before, after = np.floor(place).astype(int), np.ceil(place).astype(int)
+        part = place[:, None, None] % 1
         return softmax((1 - part) * self._eta[before] + part * self._eta[after], axis=2)
 
     def _periods(self, times: Any) -> Floats:

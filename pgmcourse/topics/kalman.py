@@ -1,4 +1,8 @@
-"""A Gaussian random walk seen through noise: η_t = η_t−1 + N(0, drift · Δt), and x_t = η_t + N(0, noise)."""
+"""The Kalman filter and smoother (lecture 18), for η_t ~ N(η_t−1, σ² Δ_t) seen as x_t ~ N(η_t, R_t).
+
+filter      v⁻ = v_t−1 + σ² Δ_t,  g = v⁻ / (v⁻ + R_t),  m_t = m_t−1 + g (x_t − m_t−1),  v_t = (1 − g) v⁻
+smoother    b = v_t / (v_t + σ² Δ_t+1),  m̃_t = m_t + b (m̃_t+1 − m_t),  ṽ_t = (1 − b) v_t + b² ṽ_t+1
+"""
 
 from typing import Any, NamedTuple
 
@@ -30,6 +34,27 @@ class Track(NamedTuple):
 
     means: Floats
     variances: Floats
+
+
+def filtered(x: Floats, R: Floats, spread: Floats, m: Any, v: Any) -> Track:
+    """The forward pass, from the prior N(m, v). `spread[t]` is σ² Δ_t."""
+    means, variances = np.empty(x.shape), np.empty(x.shape)
+    for t in range(len(x)):
+        v = v + spread[t]
+        g = v / (v + R[t])  # the gain
+        means[t] = m = m + g * (x[t] - m)
+        variances[t] = v = v / (1 + v / R[t])  # (1 − g) v, without the cancellation
+    return Track(means, variances)
+
+
+def smoothed(x: Floats, R: Floats, spread: Floats, m: Any, v: Any) -> Track:
+    """The forward pass, and then the backward one. Entry t + 1 is smoothed before entry t."""
+    means, variances = filtered(x, R, spread, m, v)
+    for t in reversed(range(len(x) - 1)):
+        b = variances[t] / (variances[t] + spread[t + 1])
+        means[t] += b * (means[t + 1] - means[t])
+        variances[t] = b * spread[t + 1] + b**2 * variances[t + 1]  # b σ² Δ = (1 − b) v
+    return Track(means, variances)
 
 
 def kalman_filter(
@@ -68,26 +93,6 @@ def kalman_smoother(
     [3.0, 5.0, 7.0]
     """
     return smoothed(*_checked(y, noise, drift, times, mean, variance))
-
-
-def filtered(x: Floats, R: Floats, spread: Floats, m: Any, v: Any) -> Track:
-    """From N(m, v). `R[t]` is the noise, and `spread[t]` the variance that the walk adds on its way to t."""
-    means, variances = np.empty(x.shape), np.empty(x.shape)
-    for t in range(len(x)):
-        v = v + spread[t]
-        g = v / (v + R[t])  # the gain
-        means[t] = m = m + g * (x[t] - m)
-        variances[t] = v = v / (1 + v / R[t])  # (1 − g) v, without the cancellation
-    return Track(means, variances)
-
-
-def smoothed(x: Floats, R: Floats, spread: Floats, m: Any, v: Any) -> Track:
-    means, variances = filtered(x, R, spread, m, v)
-    for t in reversed(range(len(x) - 1)):
-        b = variances[t] / (variances[t] + spread[t + 1])
-        means[t] += b * (means[t + 1] - means[t])
-        variances[t] = b * spread[t + 1] + b**2 * variances[t + 1]
-    return Track(means, variances)
 
 
 def _checked(

@@ -98,7 +98,7 @@ def _kl_from_prior(dirichlets: Floats, mean_logs: Floats, prior: float) -> float
 def _exp_digamma(x: float) -> float:
     """By ψ(x) = ψ(x + 1) − 1 / x, and then the asymptotic series. Compiled code cannot call SciPy's."""
     shift = 0.0
-    while x < 6:
+    for _ in range(6):
         shift, x = shift + 1 / x, x + 1
     s = 1 / (x * x)
     series = s * (1 / 12 - s * (1 / 120 - s * (1 / 252 - s * (1 / 240 - s / 132))))

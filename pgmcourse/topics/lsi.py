@@ -1,13 +1,28 @@
-"""Latent semantic indexing (Deerwester and others, 1990)."""
+"""Latent semantic indexing (lecture 16): keep the K largest terms of the singular value decomposition.
+
+X = U S Wᵀ,    topics A = W_Kᵀ,    coordinates H = X W_K
+"""
 
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.sparse.linalg import svds
 from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, as_numbers
 from .model import TopicModel
+
+
+def truncated_svd(X: csr_array, K: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """s_1 ≥ … ≥ s_K and W_Kᵀ. A row's sign is arbitrary, so its largest entry is made positive."""
+    if min(X.shape) == K:  # more than the sparse solver can find, and as large as X itself
+        _, s, Wt = np.linalg.svd(X.toarray(), full_matrices=False)
+    else:
+        _, s, Wt = svds(X, K, v0=rng.normal(size=min(X.shape)), return_singular_vectors="vh")
+    Wt = Wt[order := np.argsort(-s, kind="stable")]
+    largest = Wt[np.arange(K), np.abs(Wt).round(12).argmax(axis=1)]
+    return s[order], Wt * np.sign(largest)[:, None]
 
 
 class LSI(TopicModel):
@@ -33,14 +48,8 @@ class LSI(TopicModel):
         if (rank := min(weights.shape)) < K:
             size = f"{weights.shape[0]} sample(s) and {weights.shape[1]} feature(s)"
             raise ValueError(f"n_components is {K}, but {size} allow at most {rank}")
-        if rank == K:  # more than the sparse solver can find, and as large as X itself
-            _, s, Wt = np.linalg.svd(weights.toarray(), full_matrices=False)
-        else:
-            start = np.random.default_rng(self.random_state).normal(size=rank)
-            _, s, Wt = svds(weights, K, v0=start, return_singular_vectors="vh")
-        Wt = Wt[order := np.argsort(-s, kind="stable")]
-        largest = Wt[np.arange(K), np.abs(Wt).round(12).argmax(axis=1)]
-        self.components_, self.singular_values_ = Wt * np.sign(largest)[:, None], s[order]
+        rng = np.random.default_rng(self.random_state)
+        self.singular_values_, self.components_ = truncated_svd(weights, K, rng)
         return self
 
     def transform(self, X: Any) -> Floats:

@@ -1,4 +1,4 @@
-"""The interface that every topic model has."""
+"""The interface that every topic model has (lectures 15 to 18)."""
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence

@@ -1,4 +1,7 @@
-"""Whether a topic's top words really occur together."""
+"""Coherence (lecture 17): whether a topic's top words really occur together.
+
+NPMI(v, w) = log [p(v, w) / p(v) p(w)] / −log p(v, w)
+"""
 
 from typing import Any
 
@@ -9,7 +12,7 @@ from .model import heaviest
 
 
 def coherence(topics: Any, X: Any, n_words: int = 10) -> Floats:
-    """For each topic, the mean over the pairs of its top words of log[p(v, w) / p(v) p(w)] / −log p(v, w).
+    """For each topic, the mean of NPMI(v, w) over the pairs of its top words.
 
     The probabilities are shares of the documents of X. This normalised pointwise mutual information is 1 for
     words that only occur together, 0 for independent ones, and −1 for words that never meet.
