@@ -20,7 +20,7 @@ from pgmcourse.networks import BayesianNetwork
 from ._race import race, report
 
 NETWORKS = ("alarm", "hepar2", "win95pts", "andes", "pigs")
-N_QUERIES, N_OBSERVED, N_ROWS = 20, 5, 100_000
+N_QUERIES, N_OBSERVED, N_ROWS, ROUNDS = 20, 5, 100_000, 15
 # pyAgrum reads BIF tables in single precision.
 AGREEMENT = 1e-5
 
@@ -37,6 +37,7 @@ class Contest:
         ours = read_network(path)
         assert isinstance(ours, BayesianNetwork)
         self.ours, self.agrum, self.pgmpy = ours, pyagrum.loadBN(str(path)), BIFReader(str(path)).get_model()
+        self.path = path
         self.queries = list(self._draw_queries())
 
     def _draw_queries(self) -> Iterator[Query]:
@@ -62,10 +63,7 @@ class Contest:
 
     def marginals(self) -> dict[str, Callable[[], Any]]:
         def agrum(engine_type: Any, evidence: dict[str, str]) -> list[np.ndarray]:
-            engine = engine_type(self.agrum)
-            engine.setEvidence(evidence)
-            engine.makeInference()
-            return [engine.posterior(variable).toarray() for variable in self.ours.variables]
+            return self._all_posteriors(engine_type(self.agrum), evidence)
 
         cases = [evidence for _, evidence in self.queries[:5]]
         return {
@@ -75,6 +73,25 @@ class Contest:
                 t for e in cases for t in agrum(pyagrum.ShaferShenoyInference, e)
             ],
         }
+
+    def first_marginals(self) -> dict[str, Callable[[], Any]]:
+        """Each run gets a network that was read before the clock started, and has never been asked."""
+        mine = iter([read_network(self.path) for _ in range(1 + ROUNDS)])
+
+        def agrum(engine_type: Any) -> Callable[[], Any]:
+            fresh = iter([pyagrum.loadBN(str(self.path)) for _ in range(1 + ROUNDS)])
+            return lambda: self._all_posteriors(engine_type(next(fresh)), {})
+
+        return {
+            "ours": lambda: list(next(mine).marginals().values()),
+            "pyAgrum lazy": agrum(pyagrum.LazyPropagation),
+            "pyAgrum Shafer-Shenoy": agrum(pyagrum.ShaferShenoyInference),
+        }
+
+    def _all_posteriors(self, engine: Any, evidence: dict[str, str]) -> list[np.ndarray]:
+        engine.setEvidence(evidence)
+        engine.makeInference()
+        return [engine.posterior(variable).toarray() for variable in self.ours.variables]
 
 
 def same_tables(ours: list[Any], theirs: list[Any]) -> None:
@@ -101,12 +118,18 @@ def main() -> None:
     pyagrum.setNumberOfThreads(1)
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         contests = {name: Contest(name, Path(folder)) for name in NETWORKS}
+        firsts = {name: contests[name].first_marginals() for name in ("alarm", "hepar2", "andes")}
     print(f"One posterior given {N_OBSERVED} observations: our time, and each peer's time over ours")
-    ratios = [report(name, race(c.posteriors(), same_tables), N_QUERIES) for name, c in contests.items()]
-    print(f"  geometric mean against the fastest peer: {statistics.geometric_mean(ratios):.2f}x")
-    print("All marginals, building the tree included")
+    ratios = [
+        report(name, race(c.posteriors(), same_tables, ROUNDS), N_QUERIES) for name, c in contests.items()
+    ]
+    print(f"  geometric mean against the fastest peer: {statistics.geometric_mean(ratios):.2f}x (goal 5x)")
+    print("All marginals, building the tree included (goal 5x)")
     for name, contest in contests.items():
-        report(name, race(contest.marginals(), same_tables), 5)
+        report(name, race(contest.marginals(), same_tables, ROUNDS), 5)
+    print("All marginals with no evidence, as the first query of a network (goal 5x)")
+    for name, runners in firsts.items():
+        report(name, race(runners, same_tables, ROUNDS), 1)
     print(f"{N_ROWS:,} ancestral samples")
     report("alarm", sampling(contests["alarm"]), 1)
 

@@ -1,4 +1,4 @@
-"""Eliminating a node joins its neighbours to each other. The order decides how large those sets grow."""
+"""Elimination orders (lecture 08): removing a node joins its neighbours, so the order decides the cost."""
 
 import heapq
 from collections.abc import Collection, Iterable, Iterator

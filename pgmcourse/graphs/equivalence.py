@@ -1,4 +1,4 @@
-"""Which DAGs state the same independences."""
+"""Markov equivalence (lectures 06 and 13): which DAGs state the same independences."""
 
 from itertools import combinations
 

@@ -1,4 +1,4 @@
-"""Read conditional independence from a directed or an undirected graph."""
+"""D-separation (lectures 06 and 07): read independence from a directed or an undirected graph."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence

@@ -15,12 +15,11 @@ from .inference.importance_sampling import likelihood_weighting, rejection_sampl
 from .inference.junction_tree import elimination_plan, junction_tree
 from .inference.mean_field import mean_field, mean_field_steps
 from .inference.samples import ChainSamples, ImportanceSamples
+from .learning.chow_liu import chow_liu, maximum_spanning_tree
 from .learning.comparison import Differences, cpdag_differences, cpdag_distance
 from .learning.dependence import (
     ChiSquared,
     chi_squared,
-    chow_liu,
-    maximum_spanning_tree,
     pairwise_information,
     threshold_graph,
 )

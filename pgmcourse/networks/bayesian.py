@@ -1,4 +1,4 @@
-"""A joint distribution as one conditional table for each node of a DAG."""
+"""Bayesian networks (lecture 05): a joint distribution as one conditional table for each node of a DAG."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property

@@ -1,7 +1,8 @@
-"""A table of non-negative numbers whose axes and positions have names."""
+"""Factors (lecture 07): tables of non-negative numbers whose axes and positions have names."""
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from itertools import accumulate, chain
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
@@ -220,3 +221,13 @@ def index_of(variables: Sequence[Variable], states: States) -> pd.Index:
     # Explicit codes, because `from_product` would sort the levels and so `unstack` would reorder the states.
     codes = np.indices([len(level) for level in levels]).reshape(len(levels), -1)
     return pd.MultiIndex(levels, codes, names=variables)
+
+
+def state_indexes(states: States) -> dict[Variable, pd.Index]:
+    """An unnamed Index of each variable's states. Making one is slow, so they are cut from one long one."""
+    if set(map(type, chain.from_iterable(states.values()))) not in ({str}, {int}):
+        return {variable: pd.Index(labels, tupleize_cols=False) for variable, labels in states.items()}
+    different = list(dict.fromkeys(states.values()))
+    joined, ends = pd.Index(list(chain.from_iterable(different))), accumulate(map(len, different))
+    cut = {labels: joined[end - len(labels) : end] for labels, end in zip(different, ends, strict=True)}
+    return {variable: cut[labels] for variable, labels in states.items()}

@@ -1,4 +1,4 @@
-"""A joint distribution as a product of potentials, with no directions."""
+"""Markov networks (lecture 07): a joint distribution as a product of potentials, with no directions."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

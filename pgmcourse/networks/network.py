@@ -13,8 +13,20 @@ import pandas as pd
 
 from .._validation import Floats, one_or_many, unknown
 from .errors import MAX_ENTRIES, TooLarge, impossible, require_room
-from .factor import NOT_MATH, Evidence, Factor, States, Variable, distinct, index_of, position_of
-from .inference import elimination
+from .factor import (
+    NOT_MATH,
+    Evidence,
+    Factor,
+    States,
+    Variable,
+    distinct,
+    index_of,
+    position_of,
+    state_indexes,
+)
+from .inference.elimination import Bucket, Table, fix_evidence, max_product, sum_product
+from .inference.junction_tree import pass_down
+from .inference.planning import Plan, make_plan
 from .inference.rows import RowInference
 from .records import Records
 
@@ -38,7 +50,6 @@ class Network:
     def __init__(self, states: States, factors: Iterable[Factor]) -> None:
         self._states, self._factors = states, tuple(factors)
         self._sizes = {variable: len(labels) for variable, labels in states.items()}
-        self._indexes: dict[Variable, pd.Index] = {}
         self._log_z: float | None = None
 
     @property
@@ -78,14 +89,12 @@ class Network:
         if not query:
             raise ValueError("variables is empty")
         hidden = [variable for variable in query if variable not in observed]
-        factors = self._reduced_for(hidden, observed)
+        tables = fix_evidence(self._requisite(hidden, observed), observed)
         if len(hidden) > 1:  # the query must share one table, even if the graph falls apart
-            factors.append(self._ones(hidden, max_entries))
-        cliques = elimination.plan(factors, self._sizes, max_entries, hidden, self._order_from(order))
-        buckets, in_logs = self._sum_product(factors, cliques, evidence)
-        table = (
-            elimination.distribute(buckets[-len(hidden) :], in_logs)[hidden[0]][1] if hidden else np.ones(())
-        )
+            tables.append((hidden, self._ones(hidden, max_entries).values))
+        buckets, in_logs = self._sum_product(tables, self._plan(tables, max_entries, hidden, order), evidence)
+        # The query's variables went last, so their buckets hold p(query, e), which this normalises.
+        table = pass_down(buckets[-len(hidden) :], in_logs)[hidden[0]][1] if hidden else np.ones(())
         return self._series(query, table, observed)
 
     def marginals(
@@ -96,33 +105,30 @@ class Network:
         An observed variable has probability 1 on its state.
         """
         observed = self._positions(evidence)
-        factors = self._reduced(observed, self._states)
+        tables = fix_evidence(self._relevant(self._states), observed)
         try:
-            cliques = elimination.plan(factors, self._sizes, max_entries)
+            plan = self._plan(tables, max_entries)
         except TooLarge:
             # In a Bayesian network each single query sees only its ancestors, and so may still fit.
             for variable in self._states:
                 hidden = [] if variable in observed else [variable]
-                elimination.plan(self._reduced_for(hidden, observed), self._sizes, max_entries, hidden)
+                self._plan(fix_evidence(self._requisite(hidden, observed), observed), max_entries, hidden)
             return {v: self.posterior([v], evidence, max_entries=max_entries) for v in self._states}
-        beliefs = elimination.distribute(*self._sum_product(factors, cliques, evidence))
-        tables = {v: np.add.reduce(belief.reshape(len(belief), -1), 1) for v, (_, belief) in beliefs.items()}
-        return {v: self._series([v], tables.get(v, 1.0), observed) for v in self._states}
+        beliefs = pass_down(*self._sum_product(tables, plan, evidence))
+        alone = {v: np.add.reduce(belief.reshape(len(belief), -1), 1) for v, (_, belief) in beliefs.items()}
+        alone |= {v: np.eye(1, self._sizes[v], state)[0] for v, state in observed.items()}
+        return {v: self._labelled(v, alone[v]) for v in self._states}
 
     def most_probable(
         self, evidence: Evidence | None = None, *, max_entries: int = MAX_ENTRIES
     ) -> dict[Variable, Any]:
         """The most probable joint state of all the unobserved variables, by max-product."""
         observed = self._positions(evidence)
-        factors = self._reduced(observed, self._states)
-        cliques = elimination.plan(factors, self._sizes, max_entries)
-        with np.errstate(divide="ignore"):
-            buckets, log_best = elimination.eliminate(
-                factors, cliques, self._sizes, elimination.LOG_MAX_PRODUCT
-            )
+        tables = fix_evidence(self._relevant(self._states), observed)
+        best, log_best = max_product(tables, self._plan(tables, max_entries))
         if log_best == -math.inf:
             raise impossible(_as_dict(evidence))
-        best, given = observed | elimination.trace_back(buckets), _as_dict(evidence)
+        best, given = observed | best, _as_dict(evidence)
         return {v: labels[best[v]] for v, labels in self._states.items() if v not in given}
 
     def log_probability(self, evidence: Evidence | None = None, *, max_entries: int = MAX_ENTRIES) -> float:
@@ -145,10 +151,9 @@ class Network:
 
     def log_partition(self, evidence: Evidence | None = None, *, max_entries: int = MAX_ENTRIES) -> float:
         """log Σ Π φ, over the states that agree with `evidence`. Without evidence this is log Z."""
-        factors = self._reduced(self._positions(evidence), ())
-        return elimination.sum_product(
-            factors, elimination.plan(factors, self._sizes, max_entries), self._sizes
-        )[1]
+        observed = self._positions(evidence)
+        tables = fix_evidence(self._relevant(observed), observed)
+        return sum_product(tables, self._plan(tables, max_entries))[1]
 
     def partition_function(self, *, max_entries: int = MAX_ENTRIES) -> float:
         """Z = Σ Π φ, which is 1 for a Bayesian network. It can overflow to inf: use `log_partition`."""
@@ -214,19 +219,21 @@ class Network:
         self._positions(evidence)
         return _as_dict(evidence)
 
-    def _order_from(self, order: Iterable[Variable] | None) -> list[Variable] | None:
-        return None if order is None else one_or_many(list(order), self._states, "variable in order")
-
-    def _reduced(self, observed: Positions, query: Iterable[Variable]) -> list[Factor]:
-        return [factor._sliced(observed) for factor in self._relevant([*query, *observed])]
-
-    def _reduced_for(self, hidden: Sequence[Variable], observed: Positions) -> list[Factor]:
-        return [factor._sliced(observed) for factor in self._requisite(hidden, observed)]
+    def _plan(
+        self,
+        tables: list[Table],
+        limit: float,
+        query: Sequence[Variable] = (),
+        order: Iterable[Variable] | None = None,
+    ) -> Plan:
+        if order is not None:
+            order = one_or_many(list(order), self._states, "variable in order")
+        return make_plan([scope for scope, _ in tables], self._sizes, limit, query, order)
 
     def _sum_product(
-        self, factors: Sequence[Factor], cliques: Sequence[elimination.Clique], evidence: Evidence | None
-    ) -> tuple[list[elimination.Bucket], bool]:
-        buckets, log_total, in_logs = elimination.sum_product(factors, cliques, self._sizes)
+        self, tables: list[Table], plan: Plan, evidence: Evidence | None
+    ) -> tuple[list[Bucket], bool]:
+        buckets, log_total, in_logs = sum_product(tables, plan)
         if log_total == -math.inf:
             raise impossible(_as_dict(evidence))
         return buckets, in_logs
@@ -243,9 +250,16 @@ class Network:
             table[tuple([observed.get(variable, slice(None)) for variable in query])] = hidden_part
         if len(query) > 1:
             return pd.Series(np.ravel(table), index_of(query, self._states), copy=False)
-        if query[0] not in self._indexes:
-            self._indexes[query[0]] = index_of(query, self._states)
-        return pd.Series(table, self._indexes[query[0]].view(), copy=False)
+        return self._labelled(query[0], table)
+
+    def _labelled(self, variable: Variable, probabilities: Floats | float) -> pd.Series:
+        index = self._indexes[variable].view()
+        index.name = variable
+        return pd.Series(probabilities, index, copy=False)
+
+    @cached_property
+    def _indexes(self) -> Mapping[Variable, pd.Index]:
+        return state_indexes(self._states)
 
 
 def _as_dict(evidence: Evidence | None) -> Mapping[Variable, Any]:

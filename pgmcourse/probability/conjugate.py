@@ -1,4 +1,4 @@
-"""Beliefs about the probabilities of discrete outcomes. An update returns a new belief."""
+"""Conjugate priors (lecture 04): Beta and Dirichlet beliefs. An update adds the counts."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Gaussian distributions, as models of data and as beliefs about a mean."""
+"""Gaussian distributions (lectures 03 and 04), as models of data and as beliefs about a mean."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Entropy and its relatives, in nats. Everywhere 0 · log 0 is 0."""
+"""Entropy and its relatives (lecture 02), in nats. Everywhere 0 · log 0 is 0."""
 
 import numpy as np
 from numpy.typing import ArrayLike

@@ -1,4 +1,4 @@
-"""Maximum-likelihood estimates, each in closed form."""
+"""Maximum likelihood (lecture 03): the estimates that have a closed form."""
 
 from typing import Any
 

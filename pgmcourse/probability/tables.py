@@ -1,4 +1,4 @@
-"""A joint distribution as an array with one axis for each variable."""
+"""The rules of probability (lectures 01 and 02), on a joint table with one axis for each variable."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

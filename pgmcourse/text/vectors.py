@@ -1,4 +1,4 @@
-"""Documents as rows of a sparse matrix."""
+"""Bags of words and tf-idf (lectures 10 and 16): documents as rows of a sparse matrix."""
 
 from array import array
 from collections import defaultdict

@@ -80,6 +80,15 @@ def test_chains_that_disagree_give_their_draws_and_no_estimate():
     assert draws.trace((0, 0), 1).shape == (4, 100)
 
 
+def test_chains_that_all_fall_into_one_of_two_modes_give_no_estimate():
+    pull = np.exp([[0.15, -0.15], [-0.15, 0.15]])
+    net = MarkovNetwork([Factor({i: COIN, j: COIN}, pull) for i, j in itertools.combinations(range(30), 2)])
+    draws = networks.gibbs_sampling(net, start=dict.fromkeys(range(30), 1), random_state=0)
+    assert draws.trace(0, 1).mean() > 0.99  # by symmetry, the truth is 0.5
+    with pytest.raises(UnreliableEstimate, match="another start"):
+        draws.posterior(0)
+
+
 def test_even_weights_that_missed_the_real_cause_give_no_estimate():
     tables = {"cause": [1 - 1e-7, 1e-7], "sign": [[1 - 1e-10, 1e-10], [0, 1]]}
     net = BayesianNetwork({"cause": COIN, "sign": COIN}, {"sign": ["cause"]}, tables)

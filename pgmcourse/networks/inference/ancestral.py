@@ -1,4 +1,4 @@
-"""Ancestral sampling, on states coded by their positions."""
+"""Ancestral sampling (lectures 05 and 09): draw each variable after its parents. States are positions."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,9 @@
-"""Loopy belief propagation: the messages that are exact on a tree, repeated on any factor graph."""
+"""Loopy belief propagation (lecture 09): the messages that are exact on a tree, repeated on any graph.
+
+    m_{φ→i}(x_i) = Σ φ(x) Π_{j ≠ i} m_{j→φ}(x_j)        m_{i→φ}(x_i) = Π_{ψ ≠ φ} m_{ψ→i}(x_i)
+
+Messages are kept as logarithms. A batch is all the factors of one shape, which are worked on together.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,6 +26,54 @@ _SMALLEST = -1e6
 _FINITE = -1e300
 _SWINGING = 0.05
 _WARM_DAMPING, _WARM_ROUNDS, _WARM_TOL = 0.2, 10, 1e-6
+
+
+def from_factor(batch: Batch, incoming: list[Floats], axis: int) -> Floats:
+    """m_{φ→i}(x_i) = Σ φ(x) Π_{j ≠ i} m_{j→φ}(x_j), summed over the other variables, scaled to peak at 1."""
+    others = batch.others(axis)
+    log_product = batch.log_tables + sum(batch.along(other, incoming[other]) for other in others)
+    peak = np.maximum(log_product.max(others, keepdims=True), _FINITE)
+    with np.errstate(divide="ignore"):
+        message = np.log(np.exp(log_product - peak).sum(others)) + peak.squeeze(others)
+    message -= np.maximum(message.max(axis=0), _FINITE)
+    return np.where(message == -np.inf, message, np.maximum(message, _SMALLEST))
+
+
+def from_variables(model: BatchedNetwork, sent: Messages) -> tuple[Floats, Messages]:
+    """Each belief is the product of what its variable heard. A reply leaves out what that factor said.
+
+    A state that the factor ruled out stays so in the reply, which avoids 0 / 0 and changes no belief.
+    """
+    totals = model.log_own.copy()
+    for batch, messages in zip(model.batches, sent, strict=True):
+        for variables, message in zip(batch.scopes, messages, strict=True):
+            add_by_variable(totals, variables, message)
+    if (totals.max(axis=0) == -np.inf).any():
+        raise impossible(model.evidence)
+    replies = [
+        [
+            totals[: len(message)].take(variables, axis=1) - np.maximum(message, _FINITE)
+            for variables, message in zip(batch.scopes, messages, strict=True)
+        ]
+        for batch, messages in zip(model.batches, sent, strict=True)
+    ]
+    return softmax(totals), replies
+
+
+def rounds(model: BatchedNetwork, sent: Messages, damping: float) -> Iterator[tuple[Floats, Messages, float]]:
+    """Update `sent` in place. After each round: the beliefs, the replies, and the largest change."""
+    beliefs, replies = from_variables(model, sent)
+    while True:
+        change, before = 0.0, beliefs
+        for batch, incoming, old in zip(model.batches, replies, sent, strict=True):
+            for axis in range(len(old)):
+                new = from_factor(batch, incoming, axis)
+                # Measured before damping, which would make any run look settled.
+                change = max(change, np.abs(np.exp(new) - np.exp(old[axis])).max())
+                old[axis] = damping * old[axis] + (1 - damping) * new if damping else new
+        beliefs, replies = from_variables(model, sent)
+        change = max(change, np.abs(beliefs - before).max() / (1 - damping))
+        yield beliefs, replies, float(change)
 
 
 def belief_propagation(
@@ -67,7 +120,7 @@ def belief_propagation_steps(
     if as_probabilities(damping, "damping", ndim=0) == 1:
         raise ValueError("damping must be below 1, or no message could change")
     model = BatchedNetwork(network, evidence)
-    for beliefs, replies, change in _rounds(model, _silence(model), damping):
+    for beliefs, replies, change in rounds(model, _no_messages(model), damping):
         yield Beliefs(beliefs.T.copy(), _bethe(model, beliefs, replies), change, model)
 
 
@@ -80,8 +133,8 @@ class WarmPropagation:
     def run(self, network: Network) -> tuple[float, list[Floats]]:
         """The Bethe estimate of log Z, and each factor's belief about its variables."""
         model = BatchedNetwork(network, None)
-        self._sent = self._sent or _silence(model)
-        for done, state in enumerate(_rounds(model, self._sent, _WARM_DAMPING), start=1):
+        self._sent = self._sent or _no_messages(model)
+        for done, state in enumerate(rounds(model, self._sent, _WARM_DAMPING), start=1):
             beliefs, replies, change = state
             if change < _WARM_TOL or done == _WARM_ROUNDS:
                 break
@@ -96,58 +149,8 @@ class WarmPropagation:
         return _bethe(model, beliefs, replies), [by_scope[scope] for scope in scopes]
 
 
-def _silence(model: BatchedNetwork) -> Messages:
+def _no_messages(model: BatchedNetwork) -> Messages:
     return [[np.zeros((size, b.scopes.shape[1])) for size in b.log_tables.shape[:-1]] for b in model.batches]
-
-
-def _rounds(
-    model: BatchedNetwork, sent: Messages, damping: float
-) -> Iterator[tuple[Floats, Messages, float]]:
-    """Update `sent` in place. After each round: the beliefs, the replies, and the largest change."""
-    beliefs, replies = _from_variables(model, sent)
-    while True:
-        change, before = 0.0, beliefs
-        for batch, incoming, old in zip(model.batches, replies, sent, strict=True):
-            for axis in range(len(old)):
-                new = _from_factor(batch, incoming, axis)
-                # Measured before damping, which would make any run look settled.
-                change = max(change, np.abs(np.exp(new) - np.exp(old[axis])).max())
-                old[axis] = damping * old[axis] + (1 - damping) * new if damping else new
-        beliefs, replies = _from_variables(model, sent)
-        change = max(change, np.abs(beliefs - before).max() / (1 - damping))
-        yield beliefs, replies, float(change)
-
-
-def _from_factor(batch: Batch, incoming: list[Floats], axis: int) -> Floats:
-    """m_{φ→i}(x_i) = Σ φ(x) Π_{j ≠ i} m_{j→φ}(x_j), summed over the other variables, scaled to peak at 1."""
-    others = batch.others(axis)
-    log_product = batch.log_tables + sum(batch.along(other, incoming[other]) for other in others)
-    peak = np.maximum(log_product.max(others, keepdims=True), _FINITE)
-    with np.errstate(divide="ignore"):
-        message = np.log(np.exp(log_product - peak).sum(others)) + peak.squeeze(others)
-    message -= np.maximum(message.max(axis=0), _FINITE)
-    return np.where(message == -np.inf, message, np.maximum(message, _SMALLEST))
-
-
-def _from_variables(model: BatchedNetwork, sent: Messages) -> tuple[Floats, Messages]:
-    """Each belief is the product of what its variable heard. A reply leaves out what that factor said.
-
-    A state that the factor ruled out stays so in the reply, which avoids 0 / 0 and changes no belief.
-    """
-    totals = model.log_own.copy()
-    for batch, messages in zip(model.batches, sent, strict=True):
-        for variables, message in zip(batch.scopes, messages, strict=True):
-            add_by_variable(totals, variables, message)
-    if (totals.max(axis=0) == -np.inf).any():
-        raise impossible(model.evidence)
-    replies = [
-        [
-            totals[: len(message)].take(variables, axis=1) - np.maximum(message, _FINITE)
-            for variables, message in zip(batch.scopes, messages, strict=True)
-        ]
-        for batch, messages in zip(model.batches, sent, strict=True)
-    ]
-    return softmax(totals), replies
 
 
 def _factor_beliefs(model: BatchedNetwork, batch: Batch, incoming: list[Floats]) -> Floats:

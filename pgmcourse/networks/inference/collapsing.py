@@ -1,4 +1,4 @@
-"""Collapsing: how Gibbs sampling gets across zeros and other tight ties.
+"""Collapsing (lecture 09): how Gibbs sampling gets across zeros and other tight ties.
 
 A variable that its neighbours pin down cannot move by itself. So it is summed out, as in lecture 08,
 and the chain runs on the variables that are left. Their conditionals have no tight ties, since each is now an
@@ -8,17 +8,17 @@ last bucket first, which is an exact draw of them all given the rest.
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..errors import TooLarge, impossible
-from ..factor import Evidence, Factor, Variable
+from ..factor import Evidence, Variable
 from ..network import Network
-from . import elimination
-from .elimination import Clique, Table
+from .elimination import LOG_SUM_PRODUCT, Table, eliminate, fix_evidence
+from .planning import Plan, make_plan
 
 # A tie is tight if a variable's neighbours can shift its log-odds by more than this: a factor of 22,000.
 _TIGHT = 10.0
@@ -42,54 +42,49 @@ class Schedule:
         yield from ((table, [variable]) for variable, table in self.afterwards.items())
 
 
-def plain_schedule(network: Network, evidence: Evidence | None) -> Schedule:
-    observed = network._positions(evidence)
-    factors = [factor._sliced(observed) for factor in network.factors]
-    if any(not factor._values.any() for factor in factors if len(factor.variables) < 2):
-        raise impossible(network._checked(evidence))
-    return Schedule([v for v in network.variables if v not in observed], _in_logs(factors))
-
-
 def collapsed_schedule(network: Network, evidence: Evidence | None) -> Schedule:
     """The plain schedule if no tie is tight. Raises `TooLarge` if there are zeros that cannot be crossed."""
-    plain = plain_schedule(network, evidence)
+    plain, observed = plain_schedule(network, evidence), network._positions(evidence)
     if max(_ties(plain.shared).values(), default=0) <= _TIGHT:
         return plain
-    # In a Bayesian network, what lies below all the evidence sums to 1, and is drawn last from its own table.
-    observed = network._positions(evidence)
-    factors = network._reduced(observed, ())
-    needed = set(map(id, network._relevant(observed)))
-    below = [table for table in network._relevant(network.variables) if id(table) not in needed]
-    cliques = _choose(factors, network._sizes)
-    gone = {clique[0] for clique in cliques}
+    tables = fix_evidence(needed := network._relevant(observed), observed)
+    plan = _choose(tables, network._sizes)
+    gone = {clique[0] for clique in plan.cliques}
+    untouched = [table for table in tables if gone.isdisjoint(table[0])]
     with np.errstate(divide="ignore", under="ignore"):
-        buckets, log_total = elimination.eliminate(
-            _holding(factors, gone), cliques, network._sizes, elimination.LOG_SUM_PRODUCT
+        buckets, log_total = eliminate(
+            [t for t in tables if not gone.isdisjoint(t[0])], plan, LOG_SUM_PRODUCT
         )
     if log_total == -math.inf:
         raise impossible(network._checked(evidence))
-    messages = [(clique[1:], message) for clique, _, message in buckets if gone.isdisjoint(clique[1:])]
+    taus = [(clique[1:], tau) for clique, _, tau in buckets if gone.isdisjoint(clique[1:])]
     afterwards: dict[Variable, Table] = {c[0]: (c, product) for c, product, _ in reversed(buckets)}
-    last = _in_logs([table._sliced(observed) for table in below])
-    afterwards |= {scope[-1]: (scope, log_table) for scope, log_table in last}
-    untouched = _in_logs([factor for factor in factors if gone.isdisjoint(factor.variables)])
+    # In a Bayesian network, what lies below all the evidence sums to 1, and is drawn last from its own table.
+    used = set(map(id, needed))
+    below = [table for table in network._relevant(network.variables) if id(table) not in used]
+    afterwards |= {table[0][-1]: table for table in _in_logs(fix_evidence(below, observed))}
     left = [variable for variable in plain.one_at_a_time if variable not in afterwards]
-    return Schedule(left, [*untouched, *messages], afterwards)
+    return Schedule(left, [*_in_logs(untouched), *taus], afterwards)
 
 
-def _choose(factors: list[Factor], sizes: elimination.Sizes) -> list[Clique]:
+def plain_schedule(network: Network, evidence: Evidence | None) -> Schedule:
+    observed = network._positions(evidence)
+    tables = fix_evidence(network.factors, observed)
+    if any(len(scope) < 2 and not np.count_nonzero(values) for scope, values in tables):
+        raise impossible(network._checked(evidence))
+    return Schedule([v for v in network.variables if v not in observed], _in_logs(tables))
+
+
+def _choose(tables: list[Table], sizes: Mapping[Variable, int]) -> Plan:
     """Sum out the tightly tied variables, or all if that is cheaper. Failing both, those tied by zeros."""
-    ties = _ties(_in_logs(factors))
+    ties = _ties(_in_logs(tables))
     tight = {variable for variable, tie in ties.items() if tie > _TIGHT}
-    best, limit = None, _MAX_ENTRIES
+    best = None
     for gone in [tight] if len(tight) == len(ties) else [tight, ties.keys()]:
         with suppress(TooLarge):
-            best = _plan(factors, gone, sizes, limit)
-            limit = sum(math.prod(map(sizes.__getitem__, clique)) for clique in best)
-    if best is not None:
-        return best
+            best = _plan(tables, gone, sizes, best.entries if best else _MAX_ENTRIES)
     try:
-        return _plan(factors, {v for v, tie in ties.items() if tie == math.inf}, sizes, limit)
+        return best or _plan(tables, {v for v, tie in ties.items() if tie == math.inf}, sizes, _MAX_ENTRIES)
     except TooLarge:
         raise TooLarge(
             "zeros in the tables tie too many variables together to be drawn at once, and one at a time a "
@@ -98,12 +93,10 @@ def _choose(factors: list[Factor], sizes: elimination.Sizes) -> list[Clique]:
         ) from None
 
 
-def _plan(
-    factors: list[Factor], gone: Collection[Variable], sizes: elimination.Sizes, limit: int
-) -> list[Clique]:
-    touched = _holding(factors, gone)
-    spared = dict.fromkeys(v for factor in touched for v in factor.variables if v not in gone)
-    return elimination.plan(touched, sizes, limit, spared=spared)
+def _plan(tables: list[Table], gone: Set[Variable], sizes: Mapping[Variable, int], limit: int) -> Plan:
+    scopes = [scope for scope, _ in tables if not gone.isdisjoint(scope)]
+    spared = dict.fromkeys(variable for scope in scopes for variable in scope if variable not in gone)
+    return make_plan(scopes, sizes, limit, spared=spared)
 
 
 def _ties(tables: list[Table]) -> dict[Variable, float]:
@@ -123,10 +116,6 @@ def _ties(tables: list[Table]) -> dict[Variable, float]:
     return ties
 
 
-def _holding(factors: list[Factor], variables: Collection[Variable]) -> list[Factor]:
-    return [factor for factor in factors if any(variable in variables for variable in factor.variables)]
-
-
-def _in_logs(factors: list[Factor]) -> list[Table]:
+def _in_logs(tables: list[Table]) -> list[Table]:
     with np.errstate(divide="ignore"):
-        return [(factor.variables, np.log(factor._values)) for factor in factors if factor.variables]
+        return [(scope, np.log(values)) for scope, values in tables if scope]

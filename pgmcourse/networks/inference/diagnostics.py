@@ -1,4 +1,4 @@
-"""How far the draws of Markov chains can be trusted."""
+"""R̂ and the effective sample size (lecture 09): how far the draws of Markov chains can be trusted."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Inference by writing out the whole table: slow, plain, and the measure of every other method."""
+"""Enumeration (lecture 08): write out the whole table. It is slow, and the test of every other method."""
 
 import math
 

@@ -22,6 +22,7 @@ from .collapsing import Schedule, collapsed_schedule, plain_schedule
 from .samples import ChainSamples
 
 _SEARCH_SWEEPS, _SEARCH_STARTS, _START_CANDIDATES = 20, 50, 200
+_STARTS, _SCOUT_SWEEPS = 20, 100
 
 
 @compiled()
@@ -82,13 +83,21 @@ def gibbs_sampling(
     n_chains, variables = as_integer(n_chains, "n_chains", minimum=1), network.variables
     require_room((burn_in + sweeps) * n_chains * len(variables), "so many sweeps", advice="Ask for fewer")
     chain = _Chain(network, evidence, plain)
-    histories = []
-    for rng in np.random.default_rng(random_state).spawn(n_chains):
+    histories, parent = [], np.random.default_rng(random_state)
+    for rng in parent.spawn(n_chains):
         histories.append(chain.run(chain.begin(start, rng), burn_in + sweeps, rng)[burn_in:])
     columns = np.stack(histories, axis=1).reshape(-1, len(variables)).T.copy()
     hidden = [variable for variable in variables if variable not in chain.observed]
     must_agree = [] if plain else chain.schedule.one_at_a_time
-    return ChainSamples(network, dict(zip(variables, columns, strict=True)), n_chains, hidden, must_agree)
+    # A few chains may all fall into one region by chance. Short ones from more starts would show that.
+    n_scouts = max(_STARTS - n_chains, 0) if must_agree and sweeps >= _SCOUT_SWEEPS else 0
+    scouts = [chain.run(chain.anywhere(rng), 3 * _SCOUT_SWEEPS, rng) for rng in parent.spawn(n_scouts)]
+    scouted = np.reshape(
+        [history[-_SCOUT_SWEEPS:] for history in scouts], (-1, _SCOUT_SWEEPS, len(variables))
+    )
+    return ChainSamples(
+        network, dict(zip(variables, columns, strict=True)), n_chains, hidden, must_agree, scouted
+    )
 
 
 def gibbs_steps(
@@ -160,11 +169,16 @@ class _Chain:
 
     def _random_start(self, rng: np.random.Generator) -> Integers:
         """Not a draw from the posterior, on purpose: chains that begin apart can show that they stay so."""
+        if not isinstance(self.network, BayesianNetwork):
+            return self.anywhere(rng)
+        codes, log_weights = sample_forward(
+            self.network._tables_in_order(), _START_CANDIDATES, self.observed, rng
+        )
+        return np.array([codes[v][np.argmax(log_weights > -np.inf)] for v in self.network.variables], np.intp)
+
+    def anywhere(self, rng: np.random.Generator) -> Integers:
+        """Each unobserved variable in any of its states, with equal chances."""
         variables, n_states = self.network.variables, self.factors.n_states
-        if isinstance(self.network, BayesianNetwork):
-            tables = self.network._tables_in_order()
-            codes, log_weights = sample_forward(tables, _START_CANDIDATES, self.observed, rng)
-            return np.array([codes[v][np.argmax(log_weights > -np.inf)] for v in variables], dtype=np.intp)
         keys = rng.random((n_states.max(), len(variables)))
         x = np.where(np.arange(len(keys))[:, None] < n_states, keys, -1).argmax(axis=0)
         return np.array([self.observed.get(v, k) for v, k in zip(variables, x, strict=True)], dtype=np.intp)

@@ -1,4 +1,9 @@
-"""Two ways to bring evidence into ancestral sampling."""
+"""Rejection sampling and likelihood weighting (lecture 09): ancestral sampling with evidence.
+
+    p(x_i = k | e) ≈ Σ_n w_n [draw n has x_i = k] / Σ_n w_n
+
+`ancestral.sample_forward` makes the draws and their weights w.
+"""
 
 import numpy as np
 

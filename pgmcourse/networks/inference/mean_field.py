@@ -1,4 +1,9 @@
-"""Mean field: the closest distribution, in KL(q ‖ p), under which all the variables are independent."""
+"""Mean field (lecture 09): the closest q, in KL(q ‖ p), under which all the variables are independent.
+
+    q_i(x_i) ∝ exp Σ E_q[log φ | x_i], over the factors φ that hold i
+
+Column i of the array q is q_i. A batch is all the factors of one shape, which are worked on together.
+"""
 
 import math
 from collections.abc import Iterator
@@ -16,6 +21,22 @@ from .approximation import Approximation, Beliefs, settle
 
 # Stands for log 0 in the updates. With −inf, a start that touches a zero could never rank its ways out.
 _LOG_ZERO = -1e12
+
+
+def update(log_own: Floats, batches: list[Batch], q: Floats) -> Floats:
+    """q_i(x_i) ∝ exp Σ_φ E_q[log φ | x_i], for every i, each with the others held still."""
+    scores = log_own.copy()
+    for batch in batches:
+        for axis, variables in enumerate(batch.scopes):
+            others = batch.others(axis)
+            add_by_variable(scores, variables, (_q_along(batch, q, others) * batch.log_tables).sum(others))
+    return softmax(scores)
+
+
+def lower_bound(model: BatchedNetwork, q: Floats) -> float:
+    """L(q) = Σ_φ E_q[log φ] + Σ_i H(q_i), which is at most log Z."""
+    joined = sum(expected(_q_along(b, q, tuple(range(len(b.scopes)))), b.log_tables) for b in model.batches)
+    return float(model.log_constant + expected(q, model.log_own) + joined + entr(q).sum())
 
 
 def mean_field(
@@ -70,26 +91,12 @@ def mean_field_steps(
     while True:
         before = q.copy()
         for group in groups:
-            q[:, group] = _update(model.log_own, floored, q)[:, group]
-        yield Beliefs(q.T.copy(), _bound(model, q), float(np.abs(q - before).max()), model)
+            q[:, group] = update(model.log_own, floored, q)[:, group]
+        yield Beliefs(q.T.copy(), lower_bound(model, q), float(np.abs(q - before).max()), model)
 
 
-def _update(log_own: Floats, batches: list[Batch], q: Floats) -> Floats:
-    """q_i(x_i) ∝ exp Σ_φ E_q[log φ | x_i], for every i, each with the others held still."""
-    scores = log_own.copy()
-    for batch in batches:
-        for axis, variables in enumerate(batch.scopes):
-            others = batch.others(axis)
-            add_by_variable(scores, variables, (_weights(batch, q, others) * batch.log_tables).sum(others))
-    return softmax(scores)
-
-
-def _bound(model: BatchedNetwork, q: Floats) -> float:
-    joined = sum(expected(_weights(b, q, tuple(range(len(b.scopes)))), b.log_tables) for b in model.batches)
-    return float(model.log_constant + expected(q, model.log_own) + joined + entr(q).sum())
-
-
-def _weights(batch: Batch, q: Floats, axes: tuple[int, ...]) -> Floats:
+def _q_along(batch: Batch, q: Floats, axes: tuple[int, ...]) -> Floats:
+    """Π q_j over the variables on some axes of the tables."""
     return np.asarray(math.prod(batch.along(axis, q.take(batch.scopes[axis], axis=1)) for axis in axes))
 
 

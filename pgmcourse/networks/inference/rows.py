@@ -11,9 +11,11 @@ import numpy as np
 
 from ..._validation import Floats, Integers
 from ..errors import MAX_ENTRIES, TooLarge
-from ..factor import Factor, Variable
+from ..factor import Variable
 from ..records import MISSING, Records
-from . import elimination
+from .elimination import Bucket, Table, sum_product
+from .junction_tree import marginal, pass_down
+from .planning import make_plan
 
 _ROW = object()
 _BLOCK_ENTRIES = 2_000_000  # rows are taken in blocks whose tables hold no more numbers than this
@@ -65,10 +67,9 @@ class _Block:
             if (own == MISSING).any()
         }
         self._scopes = [(*(v for v in scope if v in self._allowed), _ROW) for scope in scopes]
-        shapes = [Factor._of(scope, 0, {}) for scope in [*self._scopes, *((v, _ROW) for v in self._allowed)]]
+        all_scopes = [*self._scopes, *((v, _ROW) for v in self._allowed), (_ROW,)]
         limit = MAX_ENTRIES if len(rows) == 1 else _BLOCK_ENTRIES
-        self._cliques = elimination.plan([*shapes, Factor._of([_ROW], 0, {})], self._sizes, limit, [_ROW])
-        self._turn = {clique[0]: position for position, clique in enumerate(self._cliques)}
+        self._plan = make_plan(all_scopes, self._sizes, limit, [_ROW])
         self._cells = [self._cells_of(scope, codes) for scope in scopes]
 
     def _cells_of(
@@ -81,21 +82,19 @@ class _Block:
         of_rows = places[tuple(0 if v in self._allowed else codes[v] for v in scope)]
         return np.asarray(of_states)[..., None], np.broadcast_to(of_rows, len(self.rows))
 
-    def eliminate(self, tables: Sequence[Floats]) -> tuple[Floats, list[elimination.Bucket], bool]:
+    def eliminate(self, tables: Sequence[Floats]) -> tuple[Floats, list[Bucket], bool]:
         parts = zip(self._scopes, tables, self._cells, strict=True)
-        factors = [Factor._of(scope, table.ravel()[sum(cells)], {}) for scope, table, cells in parts]
-        factors += [Factor._of((v, _ROW), allowed, {}) for v, allowed in self._allowed.items()]
-        factors.append(Factor._of([_ROW], np.ones(len(self.rows)), {}))
-        buckets, _, in_logs = elimination.sum_product(factors, self._cliques, self._sizes)
+        factors: list[Table] = [(scope, table.ravel()[sum(cells)]) for scope, table, cells in parts]
+        factors += [((v, _ROW), allowed) for v, allowed in self._allowed.items()]
+        factors.append(([_ROW], np.ones(len(self.rows))))
+        buckets, _, in_logs = sum_product(factors, self._plan)
         with np.errstate(divide="ignore"):
             return (buckets[-1][1] if in_logs else np.log(buckets[-1][1])), buckets[:-1], in_logs
 
-    def add_posteriors(self, totals: list[Floats], buckets: list[elimination.Bucket], in_logs: bool) -> None:
+    def add_posteriors(self, totals: list[Floats], buckets: list[Bucket], in_logs: bool) -> None:
         each_row_counts_once = {_ROW: ((_ROW,), np.ones(len(self.rows)))}
-        beliefs = elimination.distribute(buckets, in_logs, each_row_counts_once)
+        beliefs = pass_down(buckets, in_logs, each_row_counts_once)
         for total, scope, cells in zip(totals, self._scopes, self._cells, strict=True):
-            in_turn = sorted(scope, key=self._turn.__getitem__)
-            posterior = elimination.marginal(beliefs[in_turn[0]], in_turn).transpose(
-                [*map(in_turn.index, scope)]
-            )
+            in_turn = sorted(scope, key=self._plan.turn.__getitem__)
+            posterior = marginal(beliefs[in_turn[0]], in_turn).transpose([*map(in_turn.index, scope)])
             total += np.bincount(np.ravel(sum(cells)), posterior.ravel(), total.size).reshape(total.shape)

@@ -138,10 +138,12 @@ class ChainSamples(Samples):
         codes: Codes,
         n_chains: int,
         hidden: list[Variable],
-        must_agree: Sequence[Variable] = (),
+        must_agree: Sequence[Variable],
+        scouts: np.ndarray,
     ) -> None:
         super().__init__(network, codes, np.zeros(len(next(iter(codes.values())))))
         self._n_chains, self._hidden, self._must_agree = n_chains, hidden, must_agree
+        self._scouts = scouts  # more chains, only to check these by: (scouts, sweeps, variables)
 
     def trace(self, variable: Variable, state: Any) -> Floats:
         """1 where `variable` was in `state` and 0 elsewhere, with shape (chains, sweeps)."""
@@ -149,14 +151,29 @@ class ChainSamples(Samples):
 
     @cached_property
     def _objection(self) -> str:
+        column = {variable: position for position, variable in enumerate(self._network.variables)}
         for variable in self._must_agree:
             if (worst := max(map(r_hat, self._moving_traces(variable)))) > _MOST_R_HAT:
-                return (
-                    f"the chains did not mix: R-hat is {worst:.2f} for {variable!r}, and an estimate needs "
-                    f"at most {_MOST_R_HAT}. Ask for more sweeps, or use another method. "
-                    "The draws are still in table, trace and diagnostics()"
-                )
+                sign = f"R-hat is {worst:.2f} for {variable!r}, and may be at most {_MOST_R_HAT}"
+            elif self._scouts_stray(variable, self._scouts[:, :, column[variable]]):
+                sign = f"they agree about {variable!r}, but a short chain from another start does not"
+            else:
+                continue
+            return (
+                f"the chains did not mix: {sign}. Ask for more sweeps, or use another method. "
+                "The draws are still in table, trace and diagnostics()"
+            )
         return ""
+
+    def _scouts_stray(self, variable: Variable, codes: np.ndarray) -> bool:
+        """Whether a scout spent far longer in some state than the chains did in any such stretch."""
+        n_scouts, length = codes.shape
+        for position, state in enumerate(self._network.states[variable] if n_scouts else ()):
+            visits = self.trace(variable, state).cumsum(axis=1)
+            most = np.diff(visits[:, length - 1 :: length], prepend=0).max()
+            if (codes == position).sum(axis=1).max() > most + length / 2:
+                return True
+        return False
 
     def _moving_traces(self, variable: Variable) -> list[Floats]:
         traces = [self.trace(variable, state) for state in self._network.states[variable]]

@@ -1,4 +1,4 @@
-"""Structure from pairs of columns: the χ² test, mutual information, and the Chow-Liu tree."""
+"""Dependence between two columns (lecture 13): the χ² test, and mutual information."""
 
 from itertools import combinations, combinations_with_replacement
 from typing import Any, NamedTuple
@@ -75,40 +75,11 @@ def threshold_graph(information: pd.DataFrame, threshold: float) -> nx.Graph:
     """
     graph = nx.empty_graph(columns_of(information, "information"))
     require(~np.isnan(least := with_holes(threshold, "threshold")), least, "threshold", "be a number")
-    graph.add_weighted_edges_from(pair for pair in _strongest_first(information) if pair[2] >= least)
+    graph.add_weighted_edges_from(pair for pair in strongest_first(information) if pair[2] >= least)
     return graph
 
 
-def maximum_spanning_tree(information: pd.DataFrame) -> nx.Graph:
-    """Kruskal's algorithm: take the pairs from the strongest down, skipping any that would close a loop.
-
-    >>> information = pd.DataFrame([[1, 0.3, 0.4], [0.3, 1, 0.2], [0.4, 0.2, 1]], list("abc"), list("abc"))
-    >>> list(maximum_spanning_tree(information).edges)
-    [('a', 'c'), ('a', 'b')]
-    """
-    tree, parts = nx.empty_graph(columns_of(information, "information")), nx.utils.UnionFind()
-    for a, b, weight in _strongest_first(information):
-        if parts[a] != parts[b]:
-            tree.add_edge(a, b, weight=weight)
-            parts.union(a, b)
-    return tree
-
-
-def chow_liu(table: pd.DataFrame, root: Variable = None, *, states: DeclaredStates = None) -> nx.DiGraph:
-    """The tree of highest likelihood, with its arrows leading away from `root` (the first column).
-
-    >>> rows = pd.DataFrame({"a": [0, 0, 0, 1, 1, 1], "b": [0, 0, 1, 1, 1, 1], "c": [0, 1, 1, 1, 1, 1]})
-    >>> list(chow_liu(rows).edges)
-    [('a', 'b'), ('b', 'c')]
-    """
-    tree = maximum_spanning_tree(pairwise_information(table, states=states))
-    [root] = one_or_many([table.columns[0] if root is None else root], table.columns, "column")
-    directed = nx.empty_graph(table.columns, nx.DiGraph)
-    directed.add_edges_from(nx.bfs_edges(tree, root))
-    return directed
-
-
-def _strongest_first(information: pd.DataFrame) -> list[tuple[Variable, Variable, float]]:
+def strongest_first(information: pd.DataFrame) -> list[tuple[Variable, Variable, float]]:
     """Every pair with its entry. Ties, and gaps that are only rounding, keep the order of the columns."""
     names = information.columns
     if names.has_duplicates or len(information) != len(names) or set(information.index) != set(names):

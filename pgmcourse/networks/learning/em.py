@@ -1,4 +1,7 @@
-"""The tables of a Bayesian network from data with holes: count what is expected in place of what was seen."""
+"""EM for a Bayesian network (lecture 14): where a value is missing, count what is expected in its place.
+
+E step: N_uk = Σ_n p(parents = u, x_i = k | what row n shows)        M step: θ_uk ∝ N_uk + α_uk
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,6 +20,17 @@ from ..inference.rows import RowInference
 from ..records import DeclaredStates
 from .learned import Learned
 from .parameters import Dag, Pseudocount, TableEstimator, Unseen, rows_from, structure_and_records
+
+
+def em(problem: "_Problem", tables: list[Floats]) -> Iterator["EMState"]:
+    """The start, and then the state after each M step, without end."""
+    alphas = problem.estimator.pseudocounts(tables)
+    while True:
+        log_p_rows, counts = problem.inference.expected_counts(tables)  # the E step
+        _require_possible(log_p_rows, problem.table)
+        log_prior = sum(xlogy(alpha, theta).sum() for alpha, theta in zip(alphas, tables, strict=True))
+        yield EMState(float(log_p_rows.sum() + log_prior), tables, problem.estimator)
+        tables = problem.estimator.tables(counts)  # the M step
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +92,7 @@ def fit_em(
     """
     problem = _Problem(graph, table, pseudocount, strength, unseen, states)
     best = fit_best(
-        lambda rng: islice(problem.em(problem.random_tables(rng)), 1, None),
+        lambda rng: islice(em(problem, problem.random_tables(rng)), 1, None),
         n_init=n_init,
         max_iter=max_iter,
         tol=tol,
@@ -98,7 +112,7 @@ def em_steps(
     >>> [round(next(steps).network.probability({"x": "H"}), 3) for _ in range(3)]
     [0.5, 0.75, 0.875]
     """
-    return _Problem(start, table, pseudocount, 0, unseen, None).em([f.values for f in start.factors])
+    return em(_Problem(start, table, pseudocount, 0, unseen, None), [f.values for f in start.factors])
 
 
 class _Problem:
@@ -112,21 +126,12 @@ class _Problem:
         states: DeclaredStates,
     ) -> None:
         parents, records = structure_and_records(graph, table, states, holes=True)
-        self._estimator = TableEstimator(parents, records.states, pseudocount, strength, unseen)
-        self._seen = [records.counts(family) for family in self._estimator.families]
-        self._inference, self._table = RowInference(self._estimator.families, records), table
+        self.estimator = TableEstimator(parents, records.states, pseudocount, strength, unseen)
+        self._seen = [records.counts(family) for family in self.estimator.families]
+        self.inference, self.table = RowInference(self.estimator.families, records), table
 
     def random_tables(self, rng: np.random.Generator) -> list[Floats]:
         return [rows_from(rng.gamma(counts + 1)) for counts in self._seen]  # a Dirichlet draw for each row
-
-    def em(self, tables: list[Floats]) -> Iterator[EMState]:
-        alphas = self._estimator.pseudocounts(tables)
-        while True:
-            logs, counts = self._inference.expected_counts(tables)
-            _require_possible(logs, self._table)
-            log_prior = sum(xlogy(alpha, theta).sum() for alpha, theta in zip(alphas, tables, strict=True))
-            yield EMState(float(logs.sum() + log_prior), tables, self._estimator)
-            tables = self._estimator.tables(counts)
 
 
 def _require_possible(logs: Floats, table: pd.DataFrame) -> None:

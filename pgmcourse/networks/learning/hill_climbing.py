@@ -1,4 +1,7 @@
-"""Search among DAGs by adding, removing or reversing one edge at a time."""
+"""Hill climbing (lecture 13): search among DAGs by adding, removing or reversing one edge at a time.
+
+A score is a sum over families, so a move changes only the term of each variable whose parents it changes.
+"""
 
 from collections import deque
 from collections.abc import Iterator
@@ -21,6 +24,22 @@ Edges = NDArray[np.bool_]  # edges[a, b] is true if a → b
 _MOVES = ("add", "remove", "reverse")
 # Equivalent graphs score the same but for rounding, which must not choose between them.
 _ROUNDING_PER_ROW = 1e-10
+
+
+def climb(search: "_Search", edges: Edges) -> Iterator["Climb"]:
+    """Make the best legal move until none gains. Yields the start, and the graph after each move."""
+    last_move: tuple[str, Any, float] = "start", None, 0.0
+    while True:
+        scores, changes = zip(*(search.family(b, parents) for b, parents in enumerate(edges.T)), strict=True)
+        yield Climb(*last_move, sum(scores), edges, search.names)
+        toggle = np.transpose(changes)  # toggle[a, b]: what b's family gains if a joins or leaves its parents
+        add, remove, reverse = toggle, toggle, toggle + toggle.T
+        gains = np.where(search.legal(edges), [add, remove, reverse], -np.inf)
+        if gains.max() <= search.rounding:
+            return
+        move, a, b = np.unravel_index(np.argmax(gains >= gains.max() - search.rounding), gains.shape)
+        last_move = _MOVES[move], (search.names[a], search.names[b]), float(gains[move, a, b])
+        edges = _moved(edges, move, a, b)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +93,9 @@ def hill_climb(
     (['a', 'b', 'c'], [('a', 'b')])
     """
     search, rng = _Search(table, score, strength, max_parents, states), np.random.default_rng(random_state)
-    [best] = deque(search.climb(search.edges_of(start)), maxlen=1)
+    [best] = deque(climb(search, search.edges_of(start)), maxlen=1)
     for _ in range(as_integer(restarts, "restarts")):
-        [top] = deque(search.climb(search.shaken(best._edges, rng)), maxlen=1)
+        [top] = deque(climb(search, search.shaken(best._edges, rng)), maxlen=1)
         if top.objective > best.objective + search.rounding:
             best = top
     return best.graph
@@ -98,7 +117,7 @@ def hill_climb_steps(
     ['start', 'add']
     """
     search = _Search(table, score, strength, max_parents, states)
-    return search.climb(search.edges_of(start))
+    return climb(search, search.edges_of(start))
 
 
 class _Search:
@@ -111,55 +130,38 @@ class _Search:
         states: DeclaredStates,
     ) -> None:
         self._scores = FamilyScores(Records(table, None, states), score, strength)
-        self._names, self.rounding = list(table.columns), _ROUNDING_PER_ROW * len(table)
-        self._max_parents = (
-            len(self._names) if max_parents is None else as_integer(max_parents, "max_parents")
-        )
+        self.names, self.rounding = list(table.columns), _ROUNDING_PER_ROW * len(table)
+        self._max_parents = len(self.names) if max_parents is None else as_integer(max_parents, "max_parents")
         self._known: dict[tuple[int, bytes], tuple[float, Floats]] = {}
-
-    def climb(self, edges: Edges) -> Iterator[Climb]:
-        step: tuple[str, Any, float] = "start", None, 0.0
-        while True:
-            scores, columns = zip(
-                *(self._family(b, parents) for b, parents in enumerate(edges.T)), strict=True
-            )
-            yield Climb(*step, sum(scores), edges, self._names)
-            toggle = np.transpose(columns)  # what b's family gains if a joins or leaves its parents
-            gains = np.where(self._legal(edges), [toggle, toggle, toggle + toggle.T], -np.inf)
-            if gains.max() <= self.rounding:
-                return
-            move, a, b = np.unravel_index(np.argmax(gains >= gains.max() - self.rounding), gains.shape)
-            step = _MOVES[move], (self._names[a], self._names[b]), float(gains[move, a, b])
-            edges = _moved(edges, move, a, b)
 
     def shaken(self, edges: Edges, rng: np.random.Generator) -> Edges:
         """The graph after as many random removals and reversals as a third of its edges."""
         for _ in range(-(-edges.sum() // 3)):
-            move, a, b = rng.choice(np.argwhere(self._legal(edges)[1:]))
+            move, a, b = rng.choice(np.argwhere(self.legal(edges)[1:]))
             edges = _moved(edges, 1 + move, a, b)
         return edges
 
     def edges_of(self, graph: nx.DiGraph | None) -> Edges:
-        edges = np.zeros((len(self._names),) * 2, bool)
+        edges = np.zeros((len(self.names),) * 2, bool)
         if graph is not None:
             require_dag(graph, "start")
-            one_or_many(list(graph), self._names, "column in start")
+            one_or_many(list(graph), self.names, "column in start")
             for a, b in graph.edges:
-                edges[self._names.index(a), self._names.index(b)] = True
+                edges[self.names.index(a), self.names.index(b)] = True
         if edges.sum(axis=0).max() > self._max_parents:
             raise ValueError(f"start gives a variable more than max_parents={self._max_parents} parents")
         return edges
 
-    def _legal(self, edges: Edges) -> Edges:
+    def legal(self, edges: Edges) -> Edges:
         """For each kind of move and each (a, b), whether it leaves a DAG within the limit on parents."""
         leads_to, has_room = _paths(edges), edges.sum(axis=0) < self._max_parents
         routes = edges.astype(np.float32) @ leads_to.astype(np.float32)  # a's children that lead to b
         return np.array([~edges & ~leads_to.T & has_room, edges, edges & (routes == 1) & has_room[:, None]])
 
-    def _family(self, child: int, is_parent: Edges) -> tuple[float, Floats]:
+    def family(self, child: int, is_parent: Edges) -> tuple[float, Floats]:
         """A family's score, and how it changes as each variable joins or leaves. Each is worked out once."""
         if (key := (child, is_parent.tobytes())) not in self._known:
-            names, score_of = self._names, self._scores.of
+            names, score_of = self.names, self._scores.of
             parents = [names[a] for a in np.flatnonzero(is_parent)]
             own, toggled = score_of(names[child], parents), np.full(len(names), -np.inf)
             if len(parents) < self._max_parents:

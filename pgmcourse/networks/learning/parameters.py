@@ -1,4 +1,7 @@
-"""The tables of a Bayesian network from complete data: count, add the prior, and divide."""
+"""Learning tables (lecture 12): count each state k under each setting u of the parents, and divide.
+
+θ_uk = (N_uk + α_uk) / Σ_k (N_uk + α_uk)
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias

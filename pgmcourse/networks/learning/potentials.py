@@ -1,4 +1,7 @@
-"""The potentials of a Markov network from data. Every gradient is observed minus expected features."""
+"""Learning potentials (lecture 12): climb the log-likelihood of a Markov network, with θ = log φ.
+
+gradient = N · (observed features − expected features) − l2 · θ
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -18,6 +21,35 @@ from .learned import Learned
 from .log_linear import LogLinear, Structure
 
 _STEADY_STEPS = 100  # after about this many, sampled steps shrink, so that their noise averages out
+
+
+def objective_and_gradient(
+    theta: Floats, model: LogLinear, estimate: Estimate, l2: float
+) -> tuple[float, Floats, Floats]:
+    """The penalised log-likelihood, its gradient, and the expected features."""
+    N, l2 = len(model.rows), float(as_counts(l2, "l2", ndim=0))
+    mean, expected = estimate(theta)
+    return float(N * mean - l2 / 2 * theta @ theta), N * (model.observed - expected) - l2 * theta, expected
+
+
+def ascend(
+    model: LogLinear, method: Method, l2: float, step_size: float | None, momentum: float, random_state: Any
+) -> Iterator["Ascent"]:
+    """Gradient ascent from θ = 0, without end."""
+    estimate = estimator(model, method, random_state)
+    N, theta = len(model.rows), np.zeros(len(model.observed))
+    # The curvature of a row's log-likelihood is at most half the number of potentials.
+    safe = 2 / (len(model.scopes) + 2 * l2 / N)
+    eta = safe if step_size is None else float(as_positive(step_size, "step_size", ndim=0))
+    move, carried = np.zeros(len(theta)), as_probabilities(momentum, "momentum", ndim=0)
+    for step in count():
+        objective, gradient, expected = objective_and_gradient(theta, model, estimate, l2)
+        yield Ascent(objective, float(np.abs(gradient).max() / N), theta, expected, model)
+        shrinkage = (1 + step / _STEADY_STEPS) ** -0.5 if method == "sampled" else 1
+        move = carried * move + eta * shrinkage * gradient / N
+        theta = theta + move
+        if np.abs(theta).max() > 300:
+            raise ValueError(f"the weights are running away after {step + 1} steps. Use a smaller step_size")
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +119,7 @@ def fit_markov(
     model = LogLinear(structure, table, states)
     if method not in ("exact", "pseudo_likelihood"):
         steps: Iterator[Ascent] = islice(
-            _ascend(model, method, l2, step_size, momentum, random_state), 1, None
+            ascend(model, method, l2, step_size, momentum, random_state), 1, None
         )
         steps = _averaged(steps) if method == "sampled" else steps
         run = fit(steps, max_iter=max_iter, tol=tol, name="gradient ascent")
@@ -95,7 +127,10 @@ def fit_markov(
     estimate, N = estimator(model, method, random_state), len(table)
     start = np.zeros(len(model.observed))
     top = maximize(
-        lambda theta: _objective(theta, model, estimate, l2)[:2], start, max_iter=max_iter, tol=N * tol
+        lambda theta: objective_and_gradient(theta, model, estimate, l2)[:2],
+        start,
+        max_iter=max_iter,
+        tol=N * tol,
     )
     return Learned(model.network(top.state), top.history_, top.converged_)
 
@@ -121,7 +156,7 @@ def markov_steps(
     >>> next(steps).objective < next(steps).objective
     True
     """
-    return _ascend(LogLinear(structure, table, states), method, l2, step_size, momentum, random_state)
+    return ascend(LogLinear(structure, table, states), method, l2, step_size, momentum, random_state)
 
 
 def pseudo_log_likelihood(network: MarkovNetwork, table: pd.DataFrame) -> float:
@@ -133,33 +168,6 @@ def pseudo_log_likelihood(network: MarkovNetwork, table: pd.DataFrame) -> float:
     """
     potentials = as_positive(np.concatenate([f.values.ravel() for f in network.factors]), "every potential")
     return float(len(table) * LogLinear(network, table, None).pseudo_likelihood(np.log(potentials))[0])
-
-
-def _objective(
-    theta: Floats, model: LogLinear, estimate: Estimate, l2: float
-) -> tuple[float, Floats, Floats]:
-    N, l2 = len(model.rows), float(as_counts(l2, "l2", ndim=0))
-    mean, expected = estimate(theta)
-    return float(N * mean - l2 / 2 * theta @ theta), N * (model.observed - expected) - l2 * theta, expected
-
-
-def _ascend(
-    model: LogLinear, method: Method, l2: float, step_size: float | None, momentum: float, random_state: Any
-) -> Iterator[Ascent]:
-    estimate = estimator(model, method, random_state)
-    N, theta = len(model.rows), np.zeros(len(model.observed))
-    # The curvature of a row's log-likelihood is at most half the number of potentials.
-    safe = 2 / (len(model.scopes) + 2 * l2 / N)
-    eta = safe if step_size is None else float(as_positive(step_size, "step_size", ndim=0))
-    move, carried = np.zeros(len(theta)), as_probabilities(momentum, "momentum", ndim=0)
-    for step in count():
-        objective, gradient, expected = _objective(theta, model, estimate, l2)
-        yield Ascent(objective, float(np.abs(gradient).max() / N), theta, expected, model)
-        shrinkage = (1 + step / _STEADY_STEPS) ** -0.5 if method == "sampled" else 1
-        move = carried * move + eta * shrinkage * gradient / N
-        theta = theta + move
-        if np.abs(theta).max() > 300:
-            raise ValueError(f"the weights are running away after {step + 1} steps. Use a smaller step_size")
 
 
 def _averaged(steps: Iterator[Ascent]) -> Iterator[Ascent]:

@@ -1,4 +1,4 @@
-"""Scores of a DAG. Each is a sum over families, and higher is better."""
+"""Scores of a DAG (lecture 13): likelihood, BIC and BDeu. Each adds over families, and higher is better."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
