@@ -1,4 +1,4 @@
-"""Freeze answered exercise sets in a zip, as a learner's workspace holds them, for later releases to grade.
+"""At a release, freeze answered sets as a learner's workspace holds them, for later releases to grade.
 
 uv run python -m scripts.pin_answers tests/released/sets-25.zip 25
 """

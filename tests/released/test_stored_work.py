@@ -19,8 +19,8 @@ WORKSPACES = sorted(HERE.glob("*.zip"))
 ANSWERED = [notebook for path in WORKSPACES for notebook in zipfile.Path(path, "exercises/").iterdir()]
 
 
-def test_every_set_has_a_frozen_answer():
-    assert {path.name for path in ANSWERED} == {path.name for path in SOLUTIONS}, "see scripts/pin_answers.py"
+def test_every_released_set_is_still_there():
+    assert {path.name for path in ANSWERED} <= {path.name for path in SOLUTIONS}
 
 
 @pytest.mark.grader
