@@ -24,17 +24,21 @@ class Documents(NamedTuple):
 
 def documents_of(X: csr_array) -> Documents:
     """Always the same types, here and in `by_word`, because each new combination is compiled anew."""
-    return Documents(X.indptr.astype(np.intp), X.indices.astype(np.uint32), X.data.astype(float))
+    return Documents(X.indptr.astype(np.intp), X.indices.astype(np.uint32), _writable(X.data))
 
 
 def by_word(phi: Floats) -> Floats:
     """φ as `phi_wk[w, k]`, so that a word's K numbers lie side by side."""
-    return np.require(phi.T, float, ["C", "W"])
+    return _writable(phi.T)
+
+
+def _writable(array: Floats) -> Floats:
+    return np.require(array, float, ["C", "W"])
 
 
 def word_probabilities(X: csr_array, theta: Floats, phi: Floats) -> Floats:
     """p(w | d) = Σ_k θ_dk φ_kw for each entry of `X.data`."""
-    return _word_probabilities(documents_of(X), np.require(theta, float, ["C", "W"]), by_word(phi))
+    return _word_probabilities(documents_of(X), _writable(theta), by_word(phi))
 
 
 @compiled(any_order=True)

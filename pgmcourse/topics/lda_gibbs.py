@@ -45,9 +45,7 @@ def sweep(
         for k in range(K):
             total += (N_dk[d, k] + alpha) * (N_wk[w, k] + beta) * inverse[k]
             running_total[k] = total
-        new = 0
-        for k in range(K - 1):
-            new += running_total[k] <= u[i] * total
+        new = _first_past(running_total, u[i] * total, old)
 
         # Put it back.
         z[i] = new
@@ -57,11 +55,23 @@ def sweep(
         inverse[new] = 1 / (N_k[new] + V * beta)
 
 
+@compiled(inline=True)
+def _first_past(running_total: Floats, point: float, guess: int) -> int:
+    """The first k whose running total passes the point. Starting at a good `guess` saves time."""
+    k = np.intp(guess)
+    while k > 0 and running_total[k - 1] > point:
+        k -= 1
+    while k < len(running_total) - 1 and running_total[k] <= point:
+        k += 1
+    return int(k)
+
+
 def chain(
     tokens: Tokens, K: int, alpha: float, beta: float, rng: np.random.Generator
 ) -> Iterator[tuple[Integers, float]]:
     """z and log p(w, z), at a random start and then after each sweep. The next sweep overwrites z."""
-    z, V = rng.integers(K, size=len(tokens.words)).astype(np.uint32), tokens.n_words
+    z: np.ndarray = rng.integers(K, size=len(tokens.words)).astype(np.uint32)
+    V = tokens.n_words
     N_dk, N_wk = np.zeros((tokens.n_documents, K)), np.zeros((V, K))
     add_counts(tokens, z, N_dk, N_wk)
     N_d, N_k = N_dk.sum(axis=1), N_wk.sum(axis=0)

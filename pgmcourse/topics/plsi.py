@@ -38,9 +38,10 @@ def expected_counts(X: csr_array, theta: Floats, phi: Floats) -> tuple[Floats, F
 
     θ_dk comes out of the sum over words, and φ_kw out of the sum over documents, so r is never stored.
     """
-    p = np.maximum(word_probabilities(X, theta, phi), TINY)  # p(w | d), wherever N_dw > 0
+    p = word_probabilities(X, theta, phi)  # p(w | d), wherever N_dw > 0
+    p.clip(min=TINY, out=p)
     ratio = csr_array((X.data / p, X.indices, X.indptr), X.shape)
-    return theta * (ratio @ phi.T), phi * (ratio.T @ theta).T, float(X.data @ np.log(p))
+    return theta * (ratio @ phi.T), phi * (ratio.T @ theta).T, float(X.data @ np.log(p, out=p))
 
 
 class PLSI(ProbabilisticTopicModel):

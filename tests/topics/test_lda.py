@@ -5,7 +5,7 @@ from itertools import islice, product
 import numpy as np
 import pytest
 from planted_topics import planted
-from scipy.special import logsumexp
+from scipy.special import gammaln, logsumexp, softmax
 from sklearn.decomposition import LatentDirichletAllocation
 
 from pgmcourse.topics import LDA
@@ -14,11 +14,11 @@ TINY, TOKENS = [[2, 1, 0], [0, 1, 1]], [(0, 0), (0, 0), (0, 1), (1, 1), (1, 2)]
 ALPHA, BETA = 0.4, 0.7
 
 
-def log_joint(z, K):
+def log_joint(z, K, alpha=ALPHA):
     """Token by token, each predicted from those before it."""
     N_dk, N_kw, total = np.zeros((2, K)), np.zeros((K, 3)), 0.0
     for (d, w), k in zip(TOKENS, z, strict=True):
-        total += math.log((N_dk[d, k] + ALPHA) / (N_dk[d].sum() + K * ALPHA))
+        total += math.log((N_dk[d, k] + alpha) / (N_dk[d].sum() + K * alpha))
         total += math.log((N_kw[k, w] + BETA) / (N_kw[k].sum() + 3 * BETA))
         N_dk[d, k] += 1
         N_kw[k, w] += 1
@@ -34,6 +34,38 @@ def test_gibbs_visits_assignments_with_their_posterior_frequencies(K):
     errors = (np.array([visits[z] for z in every]) / len(states) - exact) / np.sqrt(exact / len(states))
     assert np.mean(errors**2) < 3  # 1 for independent draws; neighbouring sweeps are alike
     assert states[0].objective == pytest.approx(every[tuple(states[0].assignments.tolist())])
+
+
+def grouping(z):
+    """The same assignment, with its topics numbered in order of appearance."""
+    return tuple(list(dict.fromkeys(z)).index(k) for k in z)
+
+
+def test_the_sparse_sweep_visits_groupings_with_their_posterior_frequencies():
+    K, alpha = 50, 0.03
+    every = sorted({grouping(z) for z in product(range(5), repeat=len(TOKENS))})
+    exact = softmax([log_joint(z, K, alpha) + math.log(math.perm(K, max(z) + 1)) for z in every])
+    states = islice(LDA(K, alpha=alpha, beta=BETA, random_state=0).steps(TINY), 100, 20_100)
+    draws = np.array([state.assignments for state in states])
+    visits = Counter(map(grouping, draws.tolist()))
+    errors = (np.array([visits[z] for z in every]) / len(draws) - exact) / np.sqrt(exact / len(draws))
+    assert np.mean(errors**2) < 3
+    np.testing.assert_allclose(np.bincount(draws.ravel()) / draws.size, 1 / K, rtol=0.4)
+
+
+@pytest.mark.parametrize("K", [5, 50])
+@pytest.mark.parametrize(("alpha", "beta"), [(0.1, 0.01), (5, 5), (1e-200, 1e-200)])
+def test_the_running_counts_stay_those_of_the_assignments(K, alpha, beta):
+    def log_b_ratios(rows, prior):
+        return np.sum(gammaln(rows) - gammaln(prior)) - np.sum(
+            gammaln(rows.sum(axis=1)) - gammaln(rows.shape[1] * prior)
+        )
+
+    X = np.random.default_rng(0).poisson([0, 0.05, 0.3, 1, 10], (30, 5))
+    X[3] = 0
+    for state in islice(LDA(K, alpha=alpha, beta=beta, random_state=0).steps(X), 30):
+        expected = log_b_ratios(state.document_topics, alpha) + log_b_ratios(state.topic_words, beta)
+        assert state.objective == pytest.approx(expected)
 
 
 def test_the_bound_is_below_the_evidence_and_meets_it_with_one_topic():
