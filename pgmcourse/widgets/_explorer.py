@@ -13,7 +13,7 @@ from ..plots.display import picture_bundle
 from ._controls import Control, allowed, describe, reading, sweep, sweep_through_value, trials
 from ._readout_note import ReadoutNote
 
-_MAX_FRAMES = 15
+MAX_FRAMES = 15
 _MAX_CORNERS = 32
 
 
@@ -98,7 +98,7 @@ class Explorer(ipywidgets.VBox):
         alone = [
             self.values | {name: value}
             for name, control in self.controls.items()
-            for value in trials(control, _MAX_FRAMES)
+            for value in trials(control, MAX_FRAMES)
         ]
         ends = [sweep(control, 2) for control in self.controls.values()]
         corners = [*itertools.islice(itertools.product(*ends), _MAX_CORNERS - 1), [end[-1] for end in ends]]
@@ -113,7 +113,7 @@ class Explorer(ipywidgets.VBox):
         # Taken now, since a move of the main control may reset the others.
         present = Frame(describe(control), self.still())
         with self._restoring():
-            for value in sweep_through_value(control, _MAX_FRAMES):
+            for value in sweep_through_value(control, MAX_FRAMES):
                 if value == start:
                     frames.append(present)
                 else:

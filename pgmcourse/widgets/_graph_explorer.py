@@ -13,7 +13,7 @@ from ..plots.graphs.compose import compose
 from ..plots.graphs.paint import paint
 from ._click_controls import Clicks, EdgeClicks
 from ._controls import Control, describe, sweep
-from ._explorer import _MAX_FRAMES, Explorer, Frame
+from ._explorer import MAX_FRAMES, Explorer, Frame
 from ._graph_view import GraphView, plain_label
 from ._still_picture import with_footer
 
@@ -107,7 +107,7 @@ class GraphExplorer(Explorer):
         usual = [self._without_stale_clicks(setting) for setting in super().settings()]
         others = [name for name in self.controls if name != self._name]
         ends = [fresh | {name: end} for name in others for end in sweep(self.controls[name], 2)]
-        runs = [self._repeated(self.values, target) for target in self.targets[:_MAX_FRAMES]]
+        runs = [self._repeated(self.values, target) for target in self.targets[:MAX_FRAMES]]
         runs += [self._in_turn(setting) for setting in (fresh, *ends)]
         return usual + [setting for run in runs for setting in run]
 
@@ -117,7 +117,7 @@ class GraphExplorer(Explorer):
         with self._restoring():
             self._clicks.reset()
             frames = [Frame(self._summary(), self.still())]
-            for target in self._tour[: _MAX_FRAMES - 1]:
+            for target in self._tour[: MAX_FRAMES - 1]:
                 self.click(target)
                 frames.append(Frame(self._summary(), self.still()))
         return frames

@@ -8,12 +8,12 @@ from support import read
 from pgmcourse.course._refresh import WIDGET_VIEW, stable_outputs
 from pgmcourse.course.slides._browser import open_deck, slide_faults
 from pgmcourse.course.slides._widgets import FRAMES, STAND_IN, replace, request, shown_widgets
-from pgmcourse.widgets._explorer import _MAX_FRAMES
+from pgmcourse.widgets._explorer import MAX_FRAMES
 
 # Drawing every frame of every lecture would take minutes, so each widget draws its two ends and one more.
 FEW_FRAMES = """
 import ipywidgets, pgmcourse.widgets
-pgmcourse.widgets._explorer._MAX_FRAMES = pgmcourse.widgets._graph_explorer._MAX_FRAMES = 3
+pgmcourse.widgets._explorer.MAX_FRAMES = pgmcourse.widgets._graph_explorer.MAX_FRAMES = 3
 display({{"application/json": {{
     "main": getattr(ipywidgets.widget_serialization["from_json"]("IPY_MODEL_{model_id}", None), "main", None)
 }}}}, raw=True)
@@ -57,7 +57,7 @@ def assert_sound(page, deck, lecture, *, n_sliders):
     """Every slide fits, every picture and slider is there, and the file is small."""
     assert open_deck(page, deck) >= 20
     # Each frame that was not drawn counts as much as its widget's largest.
-    assert deck.stat().st_size + page.evaluate(UNDRAWN_BYTES, _MAX_FRAMES) < 10e6
+    assert deck.stat().st_size + page.evaluate(UNDRAWN_BYTES, MAX_FRAMES) < 10e6
     assert slide_faults(page) == []
     assert page.locator(".body mjx-container svg").count() > 10
     shown = [
