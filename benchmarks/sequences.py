@@ -94,9 +94,8 @@ def crf(X: list[Any], y: list[Any], scratch: Path) -> dict[str, float]:
 
 def report_beside_goal(label: str, seconds: dict[str, float], repeats: int, least: int, goal: int) -> None:
     ratio = report(label, seconds, repeats)
-    print(
-        f"  {'':10}must reach {least}x: {'met' if ratio >= least else 'MISSED'}; goal {goal}x: {ratio / goal:.0%}"
-    )
+    verdict = "met" if ratio >= least else "MISSED"
+    print(f"{'':12}must reach {least}x: {verdict}; {ratio / goal:.0%} of the goal of {goal}x", flush=True)
 
 
 if __name__ == "__main__":

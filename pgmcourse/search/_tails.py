@@ -26,11 +26,11 @@ class Tails:
 
     def total(self, by_row: Floats) -> Floats:
         """For each result, the sum over the log of a value for each row of the tails."""
-        return np.bincount(self.result, self.row_copies * by_row, len(self.read_above))
+        return np.bincount(self.result, self.row_copies * by_row, len(self.read_above)).astype(float)
 
     def total_at_m(self, by_tail: Floats) -> Floats:
         """The same for a value that belongs to each tail's first row."""
-        return np.bincount(self.result[self.m], self.copies * by_tail, len(self.read_above))
+        return np.bincount(self.result[self.m], self.copies * by_tail, len(self.read_above)).astype(float)
 
 
 def last_clicks(pages: Pages) -> tuple[Integers, np.ndarray]:
@@ -47,12 +47,12 @@ def distinct_tails(pages: Pages) -> Tails:
         longer = longer[lengths[longer] > depth]
         split, kinds = pd.factorize(kind[longer] * len(pages.results) + pages.result[m[longer] + depth])
         kind[longer], n_kinds = n_kinds + split, n_kinds + len(kinds)
-    _, kept, copies = np.unique(kind, return_index=True, return_counts=True)
+    _, kept, counts = np.unique(kind, return_index=True, return_counts=True)
     # Copied end to end and by length, the tails are read several times faster than where they lay.
     ends = lengths[kept].cumsum()
     starts = ends - lengths[kept]
     rows = np.arange(ends[-1]) + (m[kept] - starts).repeat(lengths[kept])
-    copies, below_m = copies.astype(float), pages.rank - pages.spread(pages.rank[m])
+    copies, below_m = counts.astype(float), pages.rank - pages.spread(pages.rank[m])
     certain = map(pages.total, [below_m < 0, (below_m < 0) & pages.click, below_m == 0])
     return Tails(
         pages.result[rows], starts, ends, clicked[kept], copies, copies.repeat(lengths[kept]), *certain

@@ -50,10 +50,9 @@ def em(pages: Pages, gamma: float, learn_gamma: bool, a_prior: Prior, s_prior: P
         a, s = rate(clicks, readings, a_prior), rate(satisfied, clicks, s_prior)
         if learn_gamma:
             steps_down = readings.sum() - n_pages  # every reading but that of rank 1
-            at_the_foot = tails.copies @ (
-                E[tails.ends - 1] - S * (tails.m == tails.ends - 1)
-            )  # Σ (Ē_T − S̄_T)
-            gamma = float(rate(steps_down, readings.sum() - satisfied.sum() - at_the_foot, (0, 0)))
+            T = tails.ends - 1  # at the foot of a page there is nowhere to go
+            chances = readings.sum() - satisfied.sum() - tails.copies @ (E[T] - S * (tails.m == T))
+            gamma = float(rate(steps_down, chances, (0, 0)))
 
 
 @compiled(inline=True)
@@ -61,9 +60,7 @@ def explain(
     a: Floats, s_m: float, gamma: float, u: Integers, m: int, end: int, E: Floats
 ) -> tuple[float, float]:
     """One page, whose row i shows result u[i]. Fills in Ē_i for m < i < end, and returns S̄_m and log Z."""
-    if (
-        gamma == 1 and s_m == 0
-    ):  # nobody stops, so every Ē_i stays 1. On a long page, Z itself would underflow
+    if gamma == 1 and s_m == 0:  # nobody stops, so each Ē_i stays 1; Z could underflow on a long page
         log_Z = 0.0
         for i in range(m + 1, end):
             log_Z += math.log1p(-a[u[i]])

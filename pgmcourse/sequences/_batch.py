@@ -24,6 +24,14 @@ def in_parts(starts: Integers, K: int) -> Iterator[tuple[slice, Integers]]:
         yield slice(first, end), starts[starts.searchsorted(first) : starts.searchsorted(end) + 1] - first
 
 
+def reuse_freed_memory() -> None:
+    """Keep a fit from asking the system for fresh pages at every step, which can cost a third of its time.
+
+    glibc keeps freed blocks for reuse once it has freed a larger one, of up to 32 MB.
+    """
+    np.empty(32_000_000, np.uint8)
+
+
 def first_rows(starts: Integers) -> Integers:
     return starts[:-1][starts[1:] > starts[:-1]]
 

@@ -25,7 +25,7 @@ class Coordinates:
         """`previous` holds the features of U's rows, and `free` marks the entries of W that may move."""
         (F, K), (counts, means, spreads) = free.shape, _moments(X)
         free = np.vstack([free, np.ones((previous.shape[1], K), bool)])
-        whole = free.all(axis=1)  # T mixes rows of weights, so it must leave out those that hold a fixed 0
+        whole = free.sum(axis=1) == K  # T mixes rows of weights, so it must leave out those with a fixed 0
         narrow = (spreads > 0) & (spreads < _NARROW * abs(means))
         mended = narrow & whole[:F] & (counts >= _COMMON * X.shape[0])
         # Beside the penalty, a small feature's ridge is harmless.

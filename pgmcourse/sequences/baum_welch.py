@@ -12,7 +12,7 @@ from scipy.sparse import csc_array
 
 from .._validation import Floats, Integers
 from ..probability.tables import normalize_rows
-from ._batch import first_rows, log
+from ._batch import first_rows, log, reuse_freed_memory
 from .inference.forward_backward import ChainPosterior, from_probabilities
 
 
@@ -33,6 +33,7 @@ def baum_welch(tables: Tables, x: Integers, starts: Integers, pseudocount: float
     """The tables at the beginning and after each M step. `x` holds all the symbols, with −1 for a hole."""
     allowed, first = [table > 0 for table in tables], first_rows(starts)
     emitted = _positions_by_symbol(x, tables.B.shape[1])
+    reuse_freed_memory()
     while True:
         log_p, _, r, xi = e_step(tables, x, starts)
         yield State(tables, log_p + _log_prior(tables, allowed, pseudocount))

@@ -1,6 +1,7 @@
 """Features (lecture 21): from a dict at each position t to a sparse row of the values x_tf."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -43,6 +44,7 @@ def word_features(words: Sequence[str]) -> list[dict[str, Any]]:
 _RUNS = regex.compile(r"(\p{Lu}+)|(\p{L}+)|(\d+)")
 
 
+@lru_cache(2**16)
 def _shape(word: str) -> str:
     return _RUNS.sub(lambda run: " Aa0"[run.lastindex], word)
 

@@ -42,7 +42,7 @@ def count_tables(x: Integers, y: Integers, starts: Integers, K: int, V: int, pse
     N_k = np.bincount(y[first_rows(starts)], minlength=K)
     N_jk = count_pairs(y, starts, K)
     N_kw = np.bincount((y * V + x)[x >= 0], minlength=K * V).reshape(K, V)
-    return Tables(*(normalize_rows(N + pseudocount) for N in (N_k, N_jk, N_kw)))
+    return Tables(*(normalize_rows(N.astype(float) + pseudocount) for N in (N_k, N_jk, N_kw)))
 
 
 class HMM(Labeller):

@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._validation import Floats, Integers, as_counts, require_same_order
 from ..fitting import maximize
 from ..fitting.lbfgs import at_maximum
-from ._batch import in_parts, starts_of
+from ._batch import in_parts, reuse_freed_memory, starts_of
 from ._labeller import Labeller, Sequences, as_labels, as_sequences, codes_of, index_of
 from ._offsets import Coordinates
 from .features import Columns, feature_name, feature_rows
@@ -63,6 +63,7 @@ class LinearChain(Labeller):
         axes = Coordinates(rows, self._previous_labels(codes, starts, K), free, l2)
         places, n_free = np.where(free, free.cumsum().reshape(free.shape) - 1, -1), free.sum()
         parts = [_Part(axes.X[t], codes[t], own, places, n_free) for t, own in in_parts(starts, K)]
+        reuse_freed_memory()
         found = maximize(
             partial(
                 objective, log_p_and_gradients=self._log_p_and_gradients, parts=parts, penalty=axes.penalty
@@ -110,7 +111,7 @@ class _Part:
         """This part's rows of W, and U."""
         W = np.zeros(self._shape)
         W.ravel()[self._cells] = theta[self._places]
-        return W, theta[self._U].reshape(-1, W.shape[1])
+        return W, theta[self._U].reshape(-1, self._shape[-1])
 
     def add_to(self, gradient: Floats, d_W: Floats, d_U: Floats) -> None:
         gradient[self._places] += d_W.take(self._cells)

@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
-from scipy.special import log_softmax
 from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, Integers
@@ -27,14 +26,23 @@ def log_p_and_gradients(
     """Σ log p(y | x), ∂/∂W and ∂/∂U for sequences laid end to end. U's last row is for the first position."""
     K = U.shape[1]
     observed, previous = np.eye(K).take(y, axis=0), previous_labels(y, starts, K)
-    log_p = log_softmax(X @ W + previous @ U, axis=1)
-    residuals = observed - np.exp(log_p)  # observed minus expected
-    return float(np.vdot(observed, log_p)), X.T @ residuals, previous.T @ residuals
+    scores = X @ W + previous @ U
+    p, log_Z = _softmax(scores)
+    residuals = observed - p  # observed minus expected
+    return float(np.vdot(observed, scores) - log_Z.sum()), X.T @ residuals, previous.T @ residuals
 
 
 def previous_labels(y: Integers, starts: Integers, K: int) -> csr_array:
     """Entry (t, j) is 1 if y_{t−1} = j. Column K marks the start of a sequence."""
     return csr_array((np.ones(len(y)), labels_before(y, starts, K), np.arange(len(y) + 1)), (len(y), K + 1))
+
+
+def _softmax(scores: Floats) -> tuple[Floats, Floats]:
+    """Each row's probabilities, and its log Z."""
+    by_label = scores.T.copy()  # NumPy is slow along short rows
+    top = by_label.max(axis=0)
+    Z = (weights := np.exp(by_label - top)).sum(axis=0)
+    return (weights / Z).T, top + np.log(Z)
 
 
 class MEMM(LinearChain):
@@ -63,6 +71,5 @@ class MEMM(LinearChain):
         t = np.delete(np.arange(len(S)), first_rows(starts_of(sequences)))
         ahead = S[t]
         for j, row in enumerate(U):
-            top = (terms := ahead + row).max(axis=1)
-            S[t - 1, j] -= top + np.log(np.exp(terms - top[:, None]).sum(axis=1))
+            S[t - 1, j] -= _softmax(ahead + row)[1]
         return Chain(self._U[-1].copy(), U, S)

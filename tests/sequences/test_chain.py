@@ -98,6 +98,23 @@ def test_bad_chains_are_refused(question, chain, message):
         question(*chain)
 
 
+@pytest.mark.parametrize("K", [1, 4, 5, 11])
+@pytest.mark.parametrize("size", [1, 50, 51])  # above 50, each position's scores are shifted first
+def test_any_number_of_states_and_size_of_scores_keeps_twelve_digits(K, size):
+    rng = np.random.default_rng(K)
+    chain = rng.normal(size=K), rng.normal(size=(K, K)), rng.uniform(-size, size, (3, K))
+    chain[2][0, 0] = -size
+    scores, posterior = all_scores(*chain), forward_backward(*chain)
+    assert posterior.log_z == pytest.approx(logsumexp(scores), abs=1e-12)
+    assert posterior.smoothed[1] == pytest.approx(marginal(scores, 1), rel=1e-12, abs=0)
+
+
+def test_a_start_that_falls_below_the_smallest_float_can_still_win():
+    posterior = forward_backward([0, -900], np.zeros((2, 2)), [[-1000, 0], [0, 0]])
+    assert posterior.log_z == pytest.approx(np.log(2) - 900)
+    assert posterior.smoothed[0] == pytest.approx([0, 1])
+
+
 def test_the_arguments_are_left_alone():
     evidence = np.ones((2, 2))
     forward_backward([1, 2], np.ones((2, 2)), evidence)

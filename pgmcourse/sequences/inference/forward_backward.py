@@ -16,22 +16,23 @@ from ..._compiled import compiled
 from ..._validation import Floats, Integers
 from .._batch import first_rows, log, require_possible, starts_of
 from ..chain import as_chain
+from ._arithmetic import MODERATE, exp_of_moderate, multiply
 from ._in_logs import passes_in_logs
 
 # While every A_jk and c_t is above this, a state whose share rounds to 0 is refilled at the next step by far
 # more than was lost. Otherwise it could be lost for good, and the passes must work in logarithms.
 _SAFE = 1e-100
-_MODERATE = 50  # a score of this size needs no shift before it is exponentiated
 
 
 def rescaled_passes(pi: Floats, A: Floats, b: Floats, starts: Integers) -> "ChainPosterior | None":
-    """log Z, α, r and Σ_t ξ_t, or None if rescaling is not enough to prevent underflow."""
-    (alpha, beta, ahead), c = np.empty((3, *b.shape)), np.empty(len(b))
+    """log Z, α, r and Σ_t ξ_t, using up b. If rescaling cannot prevent underflow: None, with b intact."""
+    alpha, r, c = np.empty(b.shape), np.empty(b.shape), np.empty(len(b))
     forward(pi, A.T.copy(), b, starts, alpha, c, np.empty(len(A)))
     if not min(c.min(initial=1), A.min()) > _SAFE:
         return None
-    backward(A, b, starts, c, beta, ahead)
-    r, xi = np.multiply(alpha, beta, out=beta), A * (alpha[:-1].T @ ahead[1:])
+    ahead = b  # the backward pass turns b_t into b_t β_t / c_t
+    backward(A, ahead, starts, alpha, c, r, np.empty(len(A)))
+    xi = A * (alpha[:-1].T @ ahead[1:])
     return ChainPosterior(float(np.log(c).sum()), alpha, r, xi)
 
 
@@ -55,32 +56,21 @@ def forward(
 
 
 @compiled(any_order=True)
-def backward(A: Floats, b: Floats, starts: Integers, c: Floats, beta: Floats, ahead: Floats) -> None:
-    """Fill in β, and ahead_t = b_t β_t / c_t, which β_{t−1} and ξ_t share."""
+def backward(
+    A: Floats, ahead: Floats, starts: Integers, alpha: Floats, c: Floats, r: Floats, beta: Floats
+) -> None:
+    """Carry β back from the end, and fill in r = α β. `ahead` comes as b, and leaves as b β / c."""
     K = len(A)
     for n in range(len(starts) - 1):
-        first, last = starts[n], starts[n + 1] - 1
-        for k in range(K if last >= first else 0):
-            beta[last, k], ahead[first, k] = 1, 0  # nothing follows the end, and no step leads to the start
-        for t in range(last, first, -1):
-            scale = 1 / c[t]
+        for k in range(K):
+            beta[k] = 1  # nothing follows the end
+        for t in range(starts[n + 1] - 1, starts[n] - 1, -1):
+            scale = 1 / c[t] if t > starts[n] else 0.0  # no step leads to the start, so it has no ξ
             for k in range(K):
-                ahead[t, k] = b[t, k] * beta[t, k] * scale
-            multiply(A, ahead[t], beta[t - 1])  # β_{t−1}(j) = Σ_k A_jk ahead_t(k)
-
-
-@compiled(inline=True)
-def multiply(M: Floats, v: Floats, out: Floats) -> None:
-    """out = M v. Four rows are summed at once, because one short sum leaves the processor waiting."""
-    last = len(M) - 1
-    for block in range(last // 4 + 1):
-        i = 4 * block
-        j, k, m = min(i + 1, last), min(i + 2, last), min(i + 3, last)
-        s_i = s_j = s_k = s_m = 0.0
-        for n in range(len(v)):
-            s_i, s_j = s_i + M[i, n] * v[n], s_j + M[j, n] * v[n]
-            s_k, s_m = s_k + M[k, n] * v[n], s_m + M[m, n] * v[n]
-        out[i], out[j], out[k], out[m] = s_i, s_j, s_k, s_m
+                r[t, k] = alpha[t, k] * beta[k]
+            for k in range(K):
+                ahead[t, k] *= beta[k] * scale
+            multiply(A, ahead[t], beta)  # β_{t−1}(j) = Σ_k A_jk b_t(k) β_t(k) / c_t
 
 
 class ChainPosterior(NamedTuple):
@@ -112,22 +102,23 @@ def forward_backward(
 
 
 def from_probabilities(pi: Floats, A: Floats, b: Floats, starts: Integers) -> ChainPosterior:
-    """The posteriors of many sequences under an HMM."""
+    """The posteriors of many sequences under an HMM. `b` is used up."""
     return rescaled_passes(pi, A, b, starts) or _from_logs(log(pi), log(A), log(b), starts)
 
 
 def from_scores(log_pi: Floats, log_A: Floats, log_b: Floats, starts: Integers) -> ChainPosterior:
     """The same from logarithms of any size. Tables are shifted before exp, and log Z gets the shifts back."""
-    pi_top, A_top, n_sequences = log_pi.max(), log_A.max(), len(first_rows(starts))
-    shifts = n_sequences * pi_top + (len(log_b) - n_sequences) * A_top if A_top > -np.inf else -np.inf
-    shifted = log_b
-    if max(log_b.max(), -log_b.min()) > _MODERATE:
+    if max(log_b.max(), -log_b.min()) <= MODERATE:
+        b, shift = np.empty(log_b.shape), 0.0
+        exp_of_moderate(log_b.ravel(), b.ravel())
+    else:
         tops = require_possible(log_b.max(axis=1), starts)
-        shifted, shifts = log_b - tops[:, None], shifts + tops.sum()
-    if shifts > -np.inf:
-        found = rescaled_passes(np.exp(log_pi - pi_top), np.exp(log_A - A_top), np.exp(shifted), starts)
-        if found:
-            return found._replace(log_z=float(found.log_z + shifts))
+        b, shift = np.exp(log_b - tops[:, None]), tops.sum()
+    pi_top, A_top, n = log_pi.max(), log_A.max(), len(first_rows(starts))
+    if min(pi_top, A_top) > -np.inf and (
+        found := rescaled_passes(np.exp(log_pi - pi_top), np.exp(log_A - A_top), b, starts)
+    ):
+        return found._replace(log_z=float(found.log_z + shift + n * pi_top + (len(b) - n) * A_top))
     return _from_logs(log_pi, log_A, log_b, starts)
 
 
