@@ -35,14 +35,14 @@ class FormatError(ValueError):
 
 @contextmanager
 def reporting(path: Path) -> Iterator[list[FormatError]]:
-    """Name the file in any error. The doubts put in the list become warnings, if the reading succeeds."""
-    doubts: list[FormatError] = []
+    """Name the file in any error. What is put in the list is issued as warnings, if the reading succeeds."""
+    pending_warnings: list[FormatError] = []
     try:
-        yield doubts
+        yield pending_warnings
     except FormatError as damage:
         raise ValueError(damage.in_file(path)) from None
-    for doubt in doubts:
-        warnings.warn(doubt.in_file(path), stacklevel=4)
+    for warning in pending_warnings:
+        warnings.warn(warning.in_file(path), stacklevel=4)
 
 
 def brief(text: object) -> str:

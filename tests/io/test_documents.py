@@ -131,6 +131,26 @@ def test_a_last_document_is_never_dropped_as_a_note(read):
     assert read("text\nhi\nyo\nNote: milk\n# 1 fan\n")["text"] == ["hi", "yo", "Note: milk", "# 1 fan"]
 
 
+@pytest.mark.parametrize("last", ["Note: call me back", "* free entry"])
+def test_a_last_document_that_may_be_a_note_is_asked_about(read, last):
+    text = f"text,label\nhi,ham\nwin,spam\n{last},ham\n"
+    with pytest.raises(ValueError, match=r"line 4.*keep=\[4\]"):
+        read(text)
+    assert read(text, keep=[4])["text"] == ["hi", "win", last]
+
+
+def test_a_formulas_error_can_be_made_a_hole(read):
+    text = "text,stars\nhi,1\nyo,#REF!\n"
+    with pytest.raises(ValueError, match=r"missing=\['#REF!'\]"):
+        read(text)
+    assert read(text, missing=["#REF!"])["stars"] == [1, None]
+
+
+def test_documents_under_no_name_are_not_taken_for_row_names(read):
+    with pytest.raises(ValueError, match="column 1 has no name"):
+        read(",label\nSee you at noon,ham\nWin a big prize,spam\n")
+
+
 def test_the_text_column(read):
     prose = "It was a fine film"
     assert read(f"id,who,opinion\n1,Ann,{prose}\n") == {"id": [1], "who": ["Ann"], "text": [prose]}

@@ -220,6 +220,13 @@ def test_row_numbers_become_the_index(read):
     assert read(",a\n3,x\n1,y\n")["a"].to_dict() == {3: "x", 1: "y"}
 
 
+@pytest.mark.parametrize(
+    "text", ['"","mpg"\n"Fiat",21\n"FIAT",30\n', '"mpg"\n"Fiat" 21\n"FIAT" 30\n', ",mpg\nFiat,21\nFIAT,30\n"]
+)
+def test_row_names_become_the_index(read, text):
+    assert read(text).to_dict() == {"mpg": {"Fiat": 21, "FIAT": 30}}
+
+
 def test_handwriting_features(outside_data):
     path = outside_data / "handwriting-and" / "AND-Features.csv"
     with path.open(encoding="utf-8", newline="") as file:

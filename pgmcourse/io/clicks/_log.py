@@ -60,7 +60,7 @@ class Log:
             self.first_stray = (line, session)
         self.strays += count
 
-    def table(self, doubts: list[FormatError]) -> pd.DataFrame:
+    def table(self, warnings: list[FormatError]) -> pd.DataFrame:
         """The sorted log. This uses up the rows, to make room for it."""
         if not self.rows:
             raise FormatError(None, "there are no results here")
@@ -70,7 +70,7 @@ class Log:
             if self.strays > max(_FEW_STRAYS, sum(self.rows[5::6])):
                 cure = "spell each clicked url as its page does, or delete those clicks"
                 raise FormatError(line, f"{strays} outnumber the rest; {where}; {cure}")
-            doubts.append(FormatError(line, f"left out {strays}; {where}"))
+            warnings.append(FormatError(line, f"left out {strays}; {where}"))
         names = sessions, queries, _ = list(self.sessions), list(self.queries), list(self.urls)
         self.sessions, self.queries, self.urls = {}, {}, {}
         rows, self.rows = np.asarray(self.rows).reshape(-1, 6), array("i")

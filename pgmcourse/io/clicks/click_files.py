@@ -64,9 +64,9 @@ def read_clicks(path: str | os.PathLike[str], *, encoding: str | None = None) ->
     """
     path = locate(path)
     log = Log()
-    with reporting(path) as doubts:
+    with reporting(path) as warnings:
         _add(log, path, encoding)
-        return log.table(doubts)
+        return log.table(warnings)
 
 
 def _add(log: Log, path: Path, encoding: str | None) -> None:

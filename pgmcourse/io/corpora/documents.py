@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -11,8 +11,8 @@ import pandas as pd
 
 from ..files import FormatError, brief, locate, reporting, suffix_of
 from ..tables.grid import HEAD, MAX_CELLS, NO_HEADER, TOO_MANY_CELLS, looks_like_data
-from ..tables.options import Options
-from ..tables.table_files import TABLES, read_cells, read_source, require_suffix, with_row_numbers
+from ..tables.options import Options, as_cells
+from ..tables.table_files import TABLES, read_cells, read_source, require_suffix, row_names
 from ..tables.values import is_number, is_phrase, meanings
 from ._dated import with_dates
 from ._folders import read_folder
@@ -31,6 +31,7 @@ def read_documents(
     day_first: bool | None = None,
     per: Literal["line", "paragraph"] | None = None,
     sheet: str | int | None = None,
+    missing: str | float | Iterable[str | float] = (),
     header: int | None = None,
     columns: Sequence[str] | None = None,
     sep: str | None = None,
@@ -66,7 +67,8 @@ def read_documents(
     path = locate(path, allow_folder=True)
     if per is not None and per not in _BREAKS:
         raise ValueError(f"per must be 'line' or 'paragraph', not {per!r}")
-    options = Options(sheet, header, columns, sep, decimal, types or {}, skip or (), keep or ())
+    holes = as_cells(missing)
+    options = Options(sheet, header, columns, sep, decimal, types or {}, skip or (), keep or (), holes)
     with reporting(path):
         documents, lines = _read(path, text, per, options, encoding)
         return with_dates(documents, lines, date, day_first, options.types)
@@ -106,9 +108,12 @@ def _read(
     if options.header is None and options.columns is None:
         _require_header(cells, text)
     name = _text_column(cells, text)
-    others = {other: meanings(cells[other], options) for other in cells if other != name}
-    kept = {c: list(map(others[c].get, cells[c])) if c in others else list(cells[c]) for c in cells}
-    return _with_text(with_row_numbers(kept, object), name), list(cells.index)
+    if "" in cells and text is None and cells[""].map(is_phrase).mean() > cells[name].map(is_phrase).mean():
+        cause = f"column 1 has no name, and may hold the documents; name it, or pass text={name!r}"
+        raise FormatError(cells.index.name, cause)
+    others = {other: meanings(cells[other], options) for other in cells if other not in (name, "")}
+    kept = {c: list(map(others[c].get, cells[c])) if c in others else list(cells[c]) for c in cells if c}
+    return _with_text(pd.DataFrame(kept, row_names(cells), dtype=object), name), list(cells.index)
 
 
 def _is_table(lines: list[str]) -> bool:

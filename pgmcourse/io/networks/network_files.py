@@ -36,9 +36,9 @@ def read_network(path: str | os.PathLike[str]) -> BayesianNetwork | MarkovNetwor
     try:
         form, content = _format_of(path), read_bytes(path)
         return (xmlbif if form is bif and _XML.match(content) else form).parse(content)
-    except uai.NotConditional as doubt:
-        warnings.warn(doubt.in_file(path), stacklevel=2)
-        return doubt.network
+    except uai.NotConditional as warning:
+        warnings.warn(warning.in_file(path), stacklevel=2)
+        return warning.network
     except FormatError as damage:
         raise ValueError(damage.in_file(path)) from None
 

@@ -11,6 +11,28 @@ from ..files import MAX_BYTES, FormatError, brief
 from .grid import HEAD, Row
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_R_NAMES = re.compile(r'"[^"\n]*"(?:([ \t,;])"[^"\n]*"(?:\1"[^"\n]*")*)?\n')
+
+
+def from_r(text: str, sep: str | None) -> tuple[str, str | None]:
+    """The text and its separator, allowing for R's write.table: spaces, and no cell above the row names."""
+    if not (names := _R_NAMES.match(text)):
+        return text, sep
+    mark = names[1] or " "
+    if sep not in (None, mark):
+        return text, sep
+    if re.match(rf'"[^"\n]*"{mark}', text[names.end() :]):
+        width, *widths = (len(cells) for _, cells in islice(_rows(text.split("\n"), mark), HEAD))
+        if set(widths) == {width + 1} and not re.search(f"(?m){mark}$", text):
+            return f'""{mark}{text}', mark
+    return text, " " if names[1] == " " else sep
+
+
+def require_clear_title(text: str) -> None:
+    """One word above lines such as `Paris, France` may be the name of the only column."""
+    if found := re.match(r'([^\s,;"#]+)\n([^,;\t"\n]+, [^,;\t"\n]+(\n|$)){2}', text):
+        cause = f"{brief(found[1])} may be a title or the only column's name; pass header=2 for a title"
+        raise FormatError(1, f"{cause}, or sep=';' for one column")
 
 
 def without_comments(text: str) -> str:

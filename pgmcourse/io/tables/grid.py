@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, zip_longest
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice, pairwise, zip_longest
 from sys import intern
 
 import numpy as np
@@ -20,7 +20,10 @@ MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELLS = 32_000_000  # as many as 64 MB of text can fill
 TOO_MANY_CELLS = f"the table is over the limit of {MAX_CELLS:,} cells"
 NO_HEADER = "if the file has no header, name its columns with columns=[...]"
+_TITLE_LINES = 10
 _RESPONSE = ("Response", "Open-Ended Response")
+_STAMP = re.compile(r"(?i)(date|(\w+ )?(export|generat|creat|download|print|sav|updat)ed( on| at)?):?")
+_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+|\b(19|20)\d\d\b")
 
 
 def grid(rows: Iterable[Row], options: Options, *, pad: bool) -> pd.DataFrame:
@@ -53,7 +56,7 @@ def grid(rows: Iterable[Row], options: Options, *, pad: bool) -> pd.DataFrame:
         np.array(flat, object).reshape(-1, width), pd.Index(lines, name=first), names, object
     )
     if len(ragged) > HEAD:  # too many to be notes
-        raise _ragged(*next(iter(ragged.items())), names)
+        raise _ragged(min(ragged), ragged, table)
     if lines:
         table = _records(table, ragged, options)
     if table.empty:
@@ -65,7 +68,7 @@ def _header(head: list[Row], options: Options) -> tuple[int | None, list[str], l
     """The header's line, its names, and the rows under it."""
     if options.columns is not None:
         return options.header, list(options.columns), head[1:] if options.header else head
-    (line, names), *rest = head[0 if options.header else _title_rows(head) :]
+    (line, names), *rest = head if options.header else _below_titles(head, options.skip)
     if not rest:
         return line, names[: _reach(names)], rest
     (next_line, below), *others = rest
@@ -86,9 +89,9 @@ def _header(head: list[Row], options: Options) -> tuple[int | None, list[str], l
 
 
 def _records(table: pd.DataFrame, ragged: dict[int, list[str]], options: Options) -> pd.DataFrame:
-    found = [finding for finding in non_records(table, options.missing) if finding[0] not in options.keep]
+    found = [row for row in non_records(table, options.missing, ragged) if row[0] not in options.keep]
     if unfit := ragged.keys() - {line for line, _, certain in found if certain}:
-        raise _ragged(min(unfit), ragged[min(unfit)], list(table))
+        raise _ragged(min(unfit), ragged, table)
     if unclear := [(int(line), kind) for line, kind, certain in found if not certain]:
         line, kind = unclear[0]
         lines = [line for line, other in unclear[:HEAD] if other == kind]
@@ -98,13 +101,17 @@ def _records(table: pd.DataFrame, ragged: dict[int, list[str]], options: Options
     return table.drop(index=[line for line, _, _ in found])
 
 
-def _ragged(line: int, cells: list[str], names: list[str]) -> FormatError:
+def _ragged(line: int, ragged: dict[int, list[str]], table: pd.DataFrame) -> FormatError:
+    cells, names = ragged[line], list(table)
     count = max(_reach(cells), min(len(cells), len(names)))
+    # If the first rows are all unfit, the fault is the header's, and skipping one would not help.
+    all_unfit = len(table) > 1 and all(first in ragged for first in table.index[:3])
+    option = f"header={line} if this row is the header" if all_unfit else f"skip=[{line}]"
     return FormatError(
         line,
         f"the row {brief(cells)} does not fit the header {brief(names)} ({count} for {len(names)} cells); "
         "give each column a name and a cell, quote a cell that holds the separator, "
-        f"or pass sep=, header= or skip=[{line}]",
+        f"or pass sep= or {option}",
     )
 
 
@@ -112,9 +119,8 @@ def _named(table: pd.DataFrame) -> pd.DataFrame:
     """The columns that hold anything, each under a name of its own."""
     kept, taken, seen = {}, set(table), Counter[str]()
     for position, (name, column) in enumerate(table.items()):
-        # pandas and R write their row numbers first, under no name.
-        numbered = not name and position == 0 and column.is_unique and all(map(str.isdecimal, column))
-        if name or numbered:
+        # pandas and R write their row names first, under no name.
+        if name or (position == 0 and column.is_unique and all(column) and any(table.columns)):
             own = name
             while own in kept or (own != name and own in taken):
                 seen[name] += 1
@@ -138,20 +144,82 @@ def _reach(cells: list[str]) -> int:
     return max((position for position, cell in enumerate(cells, 1) if cell), default=0)
 
 
-def _title_rows(head: list[Row]) -> int:
-    """How many rows stand above the header: comments, lone phrases, and narrow ones before an empty line."""
+def is_year(cell: str) -> bool:
+    return bool(re.fullmatch(r"(18|19|20)\d\d", cell))
+
+
+def years_in(names: list[str]) -> list[str]:
+    """The names that are a series of years, as in `country,2019,2020`."""
+    years = list(filter(is_year, names))
+    steps = [int(later) - int(year) for year, later in pairwise(years)]
+    return years if steps and any(all(0 < way * step <= 10 for step in steps) for way in (1, -1)) else []
+
+
+def _below_titles(head: list[Row], skip: Collection[int | str]) -> list[Row]:
+    """The rows from the header on."""
+    # Whether an empty line follows each row. A line that was skipped, or is within a cell, is not one.
+    gaps = [
+        any(n not in skip for n in range(line + 1 + "".join(cells).count("\n"), following))
+        for (line, cells), (following, _) in pairwise(head)
+    ]
+    start = _title_rows(head, gaps)
+    head, gaps = head[start:], gaps[start:]
+    # A title may be as wide as the table. Then names follow it, mostly after an empty line.
+    line, cells = head[0]
+    stamp = _is_stamp(cells)
+    if True in gaps[:_TITLE_LINES] and _may_be_names(head[(at := gaps.index(True) + 1) :]):
+        if stamp and at == 1:
+            return head[at:]
+        over_numbers = _over_numbers(head[at:]) and not _over_numbers(head[:at])
+        pair = at == 1 and _reach(cells) == 2
+        if stamp or (not gaps[at] and (pair or over_numbers or any(map(_DATE.match, cells)))):
+            cause = f"{brief(cells)} may be a title or the header; pass header={head[at][0]} or header={line}"
+            raise FormatError(line, cause)
+    return head[1:] if stamp and _may_be_names(head[1:]) else head
+
+
+def _is_stamp(cells: list[str]) -> bool:
+    """Whether a row is like `Exported,2024-01-05`."""
+    return _reach(cells) == 2 and bool(_STAMP.fullmatch(cells[0]) and _DATE.search(cells[1]))
+
+
+def _may_be_names(rows: list[Row]) -> bool:
+    """Whether the first row could be the header of the others: it has words that do not come again."""
+    if len(rows) < 2:
+        return False
+    (_, names), *below = rows
+    years, width = years_in(names), _reach(names)
+    if width < 2 or not all(names[1:width]) or len(set(names[:width])) < width:
+        return False
+    values = [name for name in names if name not in years and (is_number(name) or _DATE.match(name))]
+    return not values and not any(
+        a and a == b for _, cells in below for a, b in zip(names, cells, strict=False)
+    )
+
+
+def _over_numbers(rows: list[Row]) -> bool:
+    """Whether the first row has a word above a column of numbers."""
+    columns = zip(*(cells for _, cells in rows), strict=False)
+    return any(rest and top and not is_number(top) and all(map(is_number, rest)) for top, *rest in columns)
+
+
+def _title_rows(head: list[Row], gaps: list[bool]) -> int:
+    """How many rows stand above the header: comments, lone cells, and narrow ones before an empty line."""
     counts = [len(cells) - cells.count("") for _, cells in head]
     wide = max(2, sorted(counts)[len(counts) // 2])
     title, widths = 0, {len(cells) for _, cells in head[len(head) // 2 :]}
-    for position, (line, cells) in enumerate(head[:-2]):
+    wide_rows = (at for at, count in enumerate(counts) if count >= wide and not _is_stamp(head[at][1]))
+    first_wide = next(wide_rows, len(head))
+    # Lone cells above one stray wide row are a column, not titles.
+    has_names = 2 * first_wide <= len(head) and _may_be_names(head[first_wide:])
+    for position, (_, cells) in enumerate(head[:-2]):
         if re.match("#[# ]", cells[0]) and title == position and len(cells) not in widths:
             title += 1
             continue
         if counts[position] >= wide or max(counts[position + 1 :]) < wide:
             break
-        gap = head[position + 1][0] > line + 1
-        # One word directly above the rows is more likely the header of a single column.
-        phrase = counts[position] == 1 and (" " in "".join(cells) or wide > 2)
-        if cells[0] and (gap or (phrase and title == position)):
+        # One word directly above rows of values is more likely the header of a single column.
+        lone = counts[position] == 1 and (" " in cells[0] or wide > 2 or has_names)
+        if cells[0] and (gaps[position] or (lone and title == position)):
             title = position + 1
     return title

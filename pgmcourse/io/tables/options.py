@@ -1,7 +1,13 @@
 """The options that settle what a table's file leaves open."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+
+
+def as_cells(missing: str | float | Iterable[str | float]) -> tuple[str, ...]:
+    """The argument `missing`, which is one value or several, as the cells that it names."""
+    listed = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
+    return tuple(str(value).strip() for value in listed if value is not None)
 
 
 @dataclass(frozen=True)

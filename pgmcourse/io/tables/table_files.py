@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,10 +9,11 @@ from pathlib import Path
 import pandas as pd
 
 from ..files import FormatError, brief, decode_any, locate, read_bytes, reporting, suffix_of
+from ._spellings import spellings
 from .dates import NoDate, read_dates
-from .delimited import split, without_comments
-from .grid import NO_HEADER, grid, looks_like_data
-from .options import Options
+from .delimited import from_r, require_clear_title, split, without_comments
+from .grid import HEAD, NO_HEADER, grid, is_year, looks_like_data, years_in
+from .options import Options, as_cells
 from .values import is_number, meanings, require_no_stray_text
 from .workbook import sheet_rows
 
@@ -31,16 +31,16 @@ def read_table(
     sep: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
-    merge_case: bool | None = None,
+    merge_case: bool | Mapping[str, bool] | None = None,
     types: Mapping[str, type] | None = None,
     skip: Collection[int] = (),
     keep: Collection[int] = (),
 ) -> pd.DataFrame:
     """The table in a .csv, .tsv, .txt (each also .gz) or .xlsx file, with every column categorical.
 
-    An empty cell, R's NA, and what `missing` lists are missing; "None" is a category. A column of numbers has
-    numbers as its categories. Categories are sorted. "Yes" and "yes" are merged, but short codes such as "AA"
-    and "Aa" are not; `merge_case` decides that for all columns. Titles, totals and notes are left out.
+    An empty cell, R's NA, Excel's #N/A and what `missing` lists are missing; "None" is a category. A column
+    of numbers has numbers as its categories. Categories are sorted. Words such as "Yes" and "yes" are merged,
+    but codes such as "AA" and "Aa" are not. Titles, totals and notes are left out.
 
     A file that can be read in two ways raises a `ValueError` that names the cell and the option that settles
     it. So does a damaged file, or one over 64 MB. See docs/formats.md.
@@ -48,6 +48,7 @@ def read_table(
     - `sheet` is a name, or a position from 0. `header` is the header's line, from 1. `columns` gives names.
     - `sep`, `decimal` and `encoding` are the separator, the decimal mark and a Python codec's name.
     - `types={"version": str}` keeps a column as typed, and `float` reads it as numbers.
+    - `merge_case` is True or False for all columns, or for some, as in `{"gene": False}`.
     - `skip` and `keep` list the lines that are not records, and those that are.
 
     >>> import tempfile
@@ -61,9 +62,7 @@ def read_table(
     [0.0, 2.0, 10.5]
     """
     path = locate(path)
-    listed = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
-    absent = {str(value).strip() for value in listed if value is not None}
-    options = Options(sheet, header, columns, sep, decimal, types or {}, skip, keep, absent)
+    options = Options(sheet, header, columns, sep, decimal, types or {}, skip, keep, as_cells(missing))
     with reporting(path):
         require_suffix(path, TABLES)
         cells, options = read_cells(read_source(path, encoding), options)
@@ -71,7 +70,10 @@ def read_table(
             _require_header(cells)
         if sep is None and cells.shape[1] == 1 and suffix_of(path) != ".xlsx":
             _require_one_column(cells.iloc[:, 0])
-        return with_row_numbers({name: _categorical(cells[name], options, merge_case) for name in cells})
+        merge = merge_case if isinstance(merge_case, Mapping) else dict.fromkeys(cells, merge_case)
+        _require_columns("merge_case", merge, cells)
+        kept = {name: _categorical(cells[name], options, merge.get(name)) for name in cells if name}
+        return pd.DataFrame(kept, index=row_names(cells))
 
 
 def require_suffix(path: Path, known: Sequence[str]) -> None:
@@ -97,30 +99,46 @@ def read_cells(source: str | bytes, options: Options) -> tuple[pd.DataFrame, Opt
     elif options.sheet is not None:
         raise FormatError(None, "only an .xlsx file has sheets; leave out sheet=")
     else:
-        rows, sep = split(source if options.header else without_comments(source), options.sep)
+        source = source if options.header else without_comments(source)
+        sep = options.sep
+        if options.columns is None and options.header in (None, 1):
+            source, sep = from_r(source, sep)
+            if sep is None and options.header is None and not options.skip:
+                require_clear_title(source)
+        rows, sep = split(source, sep)
         cells, options = grid(rows, options, pad=False), replace(options, sep=sep)
-        if re.match(r'"\w*"[,;\t]"', source) and '"NA"' not in source:  # R quotes every word, but not a hole
+        # R quotes every word, but not a hole.
+        if re.match(r'"[\w.]*"[,;\t ]"', source) and '"NA"' not in source:
             options = replace(options, missing={"NA", *options.missing})
-    if unknown := [name for name in options.types if name not in cells]:
-        raise FormatError(None, f"types= names {brief(unknown[0])}, but the columns are {brief(list(cells))}")
+    _require_columns("types", options.types, cells)
     return cells, options
 
 
-def with_row_numbers(columns: dict, dtype: type | None = None) -> pd.DataFrame:
-    """The columns as a DataFrame. The one with no name holds row numbers, and becomes the index."""
-    numbers = columns.pop("", None)
-    return pd.DataFrame(columns, index=None if numbers is None else list(numbers), dtype=dtype)
+def _require_columns(option: str, names: Iterable[str], cells: pd.DataFrame) -> None:
+    if unknown := [name for name in names if name not in cells]:
+        cause = f"{option}= names {brief(unknown[0])}, but the columns are {brief(list(cells))}"
+        raise FormatError(None, cause)
+
+
+def row_names(cells: pd.DataFrame) -> list | None:
+    """The index, which is the column with no name: whole numbers, or else text as it was typed."""
+    if "" not in cells:
+        return None
+    names = cells[""].tolist()
+    return list(map(int, names)) if all(re.fullmatch(r"0|-?[1-9]\d{0,17}", n) for n in names) else names
 
 
 def _require_header(cells: pd.DataFrame) -> None:
+    # Years are names, unless they stand above more years.
+    years = [year for year in years_in(list(cells)) if cells[year].iloc[:HEAD].map(is_year).mean() < 0.5]
     # One name that recurs proves nothing: a column "rain" may hold "rain" and "dry".
-    names = [name for name in cells if name]
+    names = [name for name in cells if name and name not in years]
     over_numbers = [name for name in names if is_number(cells[name].iat[0])]
     if 2 * sum(looks_like_data(cells[name]) for name in names) > len(names) or (
         over_numbers and all(map(is_number, over_numbers))
     ):
         line = cells.index.name
-        cause = f"{brief(names)} looks like data; if it is the header, pass header={line}; {NO_HEADER}"
+        cause = f"{brief(list(cells))} looks like data; if it is the header, pass header={line}; {NO_HEADER}"
         raise FormatError(line, cause)
 
 
@@ -132,30 +150,11 @@ def _require_one_column(cells: pd.Series) -> None:
 
 def _categorical(cells: pd.Series, options: Options, merge_case: bool | None) -> pd.Categorical:
     values: dict = meanings(cells, options)
-    if not isinstance(next(iter(values.values()), None), str):
-        codes = set(pd.to_numeric(list(options.missing), errors="coerce"))  # missing=-99 also means -99.0
-        values = {
-            text: value for text, value in values.items() if isinstance(value, bool) or value not in codes
-        }
-    elif cells.name not in options.types:
+    if isinstance(next(iter(values.values()), None), str) and cells.name not in options.types:
         require_no_stray_text(cells, list(values))
-        values = _as_dates(list(values)) or _spellings(cells, list(values), merge_case)
+        values = _as_dates(list(values)) or spellings(cells, list(values), merge_case)
     positions = pd.Index(list(values), dtype=object).get_indexer(cells)  # -1 where a cell is missing
     return pd.Categorical(list(values.values())).take(positions, allow_fill=True)
-
-
-def _spellings(cells: pd.Series, texts: list[str], merge_case: bool | None) -> dict[str, str]:
-    """One spelling for each category of text: the commonest."""
-    # Spellings that look the same on the screen are the same.
-    tidy = {text: unicodedata.normalize("NFC", " ".join(text.split())) for text in texts}
-    if merge_case is None:
-        merge_case = any(len(text) > 2 for text in tidy.values())  # AA, Aa and aa are three genotypes
-    if not merge_case or len({text.lower() for text in tidy.values()}) == len(set(tidy.values())):
-        return tidy
-    usual: dict[str, str] = {}
-    for text in cells.map(tidy).value_counts().sort_index().sort_values(ascending=False, kind="stable").index:
-        usual.setdefault(text.lower(), text)
-    return {text: usual[spelling.lower()] for text, spelling in tidy.items()}
 
 
 def _as_dates(texts: list[str]) -> dict[str, str] | None:

@@ -21,8 +21,10 @@ _PLAIN = {point: str.maketrans(f"{point}−", ".-", f"{other} '’\xa0\u202f") f
 # Excel writes truth values in its own language, in capitals.
 TRUE = {"TRUE", "WAHR", "VRAI", "VERDADERO", "VERDADEIRO", "VERO", "WAAR", "PRAWDA", "PRAVDA", "ИСТИНА"}
 FALSE = {"FALSE", "FALSCH", "FAUX", "FALSO", "ONWAAR", "FAŁSZ", "NEPRAVDA", "ЛОЖЬ"}
-NOT_A_NUMBER = {"NaN", "nan", "#N/A", "NULL"}  # what programs write for a hole among numbers
-_CODE = re.compile(r"(?!(YES|NO|TRUE|FALSE)$)[A-Z]{2,5}")
+NOT_A_NUMBER = {"NaN", "nan", "NULL"}  # what programs write for a hole among numbers
+EXCEL_ERRORS = {"#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
+_ANSWERS = {"NO", "SI", "JA", "OK"}  # two capitals that need not be a code
+_VERSION = re.compile(r"(?i:(.*[\W_])?version|release)|.*[a-z]Version")
 
 
 def is_number(cell: str) -> bool:
@@ -42,18 +44,25 @@ def meanings(cells: pd.Series, options: Options) -> dict[str, object]:
     texts = [cell for cell in cells.unique() if cell and cell not in options.missing]
     if (kind := options.types.get(cells.name)) is str:
         return dict(zip(texts, texts, strict=True))
-    others = [text for text in texts if text != "NA"]
+    if broken := [text for text in texts if text in EXCEL_ERRORS]:
+        cause = f"is a formula's error; correct it, or pass missing={broken} if it is a hole"
+        raise cell_error(cells, broken[0], cause)
+    others = [text for text in texts if text not in ("NA", "#N/A")]
     numbers = [text for text in others if text not in NOT_A_NUMBER]
     if numbers and (point := _decimal_mark(cells, numbers, options)):
-        return dict(zip(numbers, _numbers(cells, numbers, point, kind is float), strict=True))
+        holes = set(pd.to_numeric(list(options.missing), errors="coerce"))  # missing=-99 also means -99.0
+        pairs = zip(numbers, _numbers(cells, numbers, point, kind is float), strict=True)
+        return {text: value for text, value in pairs if value not in holes}
     if kind is float and numbers:
         odd = next(text for text in numbers if not _NUMBER[options.decimal or "."].fullmatch(text))
         raise cell_error(cells, odd, "is not a number; correct it, or pass missing= or decimal=")
     if all(text in TRUE or text in FALSE or text.lower() in ("true", "false") for text in others):
         return {text: text.upper() in TRUE for text in others}
     # Among EU and AS, NA is a code. Anywhere else it is R's hole.
-    among_codes = "NA" in texts and 2 * sum(bool(_CODE.fullmatch(text)) for text in others) >= len(others)
-    return {text: text for text in (texts if among_codes else others)}
+    if "NA" in texts:
+        codes = [bool(re.fullmatch("[A-Z]{2}", text)) for text in others if text not in _ANSWERS]
+        others += ["NA"] * (2 * sum(codes) > len(codes))
+    return {text: text for text in others}
 
 
 def cell_error(cells: pd.Series, cell: str, cause: str) -> FormatError:
@@ -99,6 +108,8 @@ def _numbers(cells: pd.Series, texts: list[str], point: str, confirmed: bool) ->
         if differ:
             cause = f"and {brief(texts[twin])} would be one number; pass {_as_text(cells)}"
             raise cell_error(cells, texts[at], f"{cause}, or types={{{cells.name!r}: float}} to merge them")
+    if not confirmed and _VERSION.fullmatch(cells.name) and any(re.search(r"\.\d+0$", t) for t in texts):
+        return texts  # version 3.10 is not 3.1
     return values
 
 
