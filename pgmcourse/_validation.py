@@ -14,7 +14,7 @@ Integers = NDArray[np.intp]
 
 # Loose enough for single precision and for tables printed with seven digits.
 _SUM_TOLERANCE = 1e-6
-_MAX_LISTED = 100
+_MAX_LISTED, _MANY_NUMBERS = 100, 30
 _MAY_BE_MASKED = {list, np.ma.MaskedArray, type(np.ma.masked)}
 
 
@@ -34,10 +34,7 @@ def as_numbers(values: ArrayLike, name: str, ndim: int | Collection[int] | None 
 
 def with_holes(values: Any, name: str) -> Floats:
     """An array of numbers, with NaN for each masked value, `None` and `pd.NA`."""
-    if getattr(getattr(values, "dtype", None), "kind", "") in ("m", "M"):
-        raise ValueError(
-            f"{name} must be numbers, but got dates or durations. Count them in a unit you choose"
-        )
+    require_no_dates(values, name)
     try:
         try:
             return np.asarray(unmasked(values), dtype=float)
@@ -45,6 +42,15 @@ def with_holes(values: Any, name: str) -> Floats:
             return np.asarray(holes_as_nan(values), dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be numbers, in rows of equal length: {error}") from None
+
+
+def require_no_dates(values: Any, name: str) -> None:
+    """NumPy would turn them into ticks, whose unit varies from one table to the next."""
+    types = values.dtypes if isinstance(values, pd.DataFrame) else [getattr(values, "dtype", None)]
+    if any(getattr(each, "kind", "") in ("m", "M") for each in types):
+        raise ValueError(
+            f"{name} must be numbers, but got dates or durations. Count them in a unit you choose"
+        )
 
 
 def unmasked(values: Any) -> Any:
@@ -201,6 +207,8 @@ def as_features(model: Any, X: Any, y: Any = "no_validation", *, reset: bool = T
     """scikit-learn's `validate_data`, after columns have been matched by label and holes made visible."""
     from sklearn.utils.validation import validate_data  # slow to import, and inference does without it
 
+    if options.get("dtype") is not object:
+        require_no_dates(X, "X")
     if reset:
         model._column_labels = labels_of(X)
     else:
@@ -258,6 +266,13 @@ def labels_in(column: Any) -> list[Any]:
         return sorted(values, key=repr)
 
 
+def are_measurements(different: Collection[Any], n_values: int, most_fractions: int = _MANY_NUMBERS) -> bool:
+    """Whether the `different` ones among some values are many fractions, or numbers that seldom repeat."""
+    numbers = [value for value in different if isinstance(value, int | float)]
+    n_fractions = sum(value % 1 > 0 for value in numbers)
+    return n_fractions > most_fractions or len(numbers) > max(_MANY_NUMBERS, 0.9 * n_values)
+
+
 def positions_in(values: Iterable[Any], known: pd.Index) -> Integers:
     """The position of each value among the known ones, or −1."""
     position = {value: code for code, value in enumerate(known.tolist())}
@@ -266,9 +281,11 @@ def positions_in(values: Iterable[Any], known: pd.Index) -> Integers:
 
 def require_same_types(strange: Collection[Any], states: pd.Index) -> None:
     """The text "1" is no new state beside the number 1: the table has been read in another way."""
-    spelt = {str(state).removesuffix(".0"): state for state in states.tolist()} if len(strange) else {}
+    spelt = (
+        {str(state).removesuffix(".0").lower(): state for state in states.tolist()} if len(strange) else {}
+    )
     for value in dict.fromkeys(strange):
-        state = spelt.get(str(value).removesuffix(".0"), value)
+        state = spelt.get(str(value).removesuffix(".0").lower(), value)
         if isinstance(state, str) != isinstance(value, str):
             raise ValueError(
                 f"X has {value!r} where the model was fitted to {state!r}. Give both the same type"

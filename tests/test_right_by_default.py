@@ -289,3 +289,31 @@ def test_a_zero_among_timestamps_does_not_hide_their_spread(data, kind, form):
     stamps[0, 0], y[0] = 0, 0  # so far on its own side that it adds nothing to the objective
     expected = kind(l2=0).fit(X[1:], y[1:]).history_[-1]
     assert kind(l2=0).fit(form(stamps), y).history_[-1] == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.parametrize("model", [classify.LogisticRegression(), classify.GaussianNaiveBayes()], ids=repr)
+@pytest.mark.parametrize("beside", [{}, {"x": 1.5}])
+def test_dates_are_not_taken_for_their_ticks(model, beside):
+    table = pd.DataFrame({"day": pd.date_range("2020", periods=10)} | beside)
+    with pytest.raises(ValueError, match="Count them in a unit"):
+        model.fit(table, np.arange(10) >= 5)
+
+
+@pytest.mark.parametrize("values", [np.arange(160) / 7, np.arange(160) * 13], ids=["fractions", "whole"])
+def test_measurements_are_not_taken_for_labels(values):
+    with pytest.raises(ValueError, match="160 different numbers"):
+        classify.CategoricalNaiveBayes().fit(values[:, None], values > 9)
+    with pytest.raises(ValueError, match="160 different numbers"):
+        sequences.HMM(2).fit([values.tolist()])
+
+
+def test_truth_values_as_text_are_no_new_states():
+    model = classify.CategoricalNaiveBayes().fit([[True], [False]], ["a", "b"])
+    with pytest.raises(ValueError, match="Give both the same type"):
+        model.predict([["TRUE"]])
+
+
+@pytest.mark.parametrize(("last", "has_maximum"), [(1, False), (0, True)])
+def test_a_fit_has_not_converged_if_only_some_of_its_weights_run_away(last, has_maximum):
+    model = classify.LogisticRegression(l2=0).fit([[0], [0], [0], [0], [1], [1]], [0, 1, 0, 1, 1, last])
+    assert model.converged_ == has_maximum

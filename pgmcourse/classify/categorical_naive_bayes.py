@@ -10,7 +10,15 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import Tags
 
-from .._validation import Floats, as_counts, labels_in, positions_in, require_same_types, unknown
+from .._validation import (
+    Floats,
+    are_measurements,
+    as_counts,
+    labels_in,
+    positions_in,
+    require_same_types,
+    unknown,
+)
 from .naive_bayes import NaiveBayes
 
 
@@ -43,6 +51,11 @@ class CategoricalNaiveBayes(NaiveBayes):
         for name, column in zip(getattr(self, "feature_names_in_", range(X.shape[1])), X.T, strict=True):
             states = pd.Index(labels_in(column) if self.states is None else self.states)
             codes, present = positions_in(column, states), ~pd.isna(column)
+            if self.states is None and are_measurements(states.tolist(), present.sum()):
+                raise ValueError(
+                    f"feature {name!r} has {len(states):,} different numbers, and each would be a state. "
+                    "Cut it into levels, use GaussianNaiveBayes, or list the states in states="
+                )
             if (strange := column[present & (codes < 0)]).size:
                 raise unknown(f"state of feature {name!r}", strange[0], states)
             counts = np.array([np.bincount(codes[present], y, len(states)) for y in Y[present].T]) + alpha

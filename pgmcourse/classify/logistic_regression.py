@@ -13,7 +13,6 @@ from sklearn.base import clone
 
 from .._validation import Floats, as_counts, as_positive
 from ..fitting import maximize
-from ..fitting.lbfgs import at_maximum
 from ..fitting.units import basis_of, centre_of, near_zero
 from ._classifier import Classifier
 
@@ -90,11 +89,18 @@ class LogisticRegression(Classifier):
             gradient[:, :-1] = (gradient[:, :-1] - np.outer(gradient[:, -1], centre)) @ T
             return value, gradient
 
-        found = maximize(objective, start, max_iter=self.max_iter, tol=tol, name="logistic regression")
+        found = maximize(
+            objective,
+            start,
+            max_iter=self.max_iter,
+            tol=tol,
+            name="logistic regression",
+            may_be_separable=not self.l2,
+        )
         theta = uncentred(found.state)
         self.coef_, self.intercept_ = theta[:, :-1], theta[:, -1] - theta[:, :-1] @ shifts
         self.history_, self.n_iter_ = found.history_, len(found.history_)
-        self.converged_ = at_maximum(found, self.l2)
+        self.converged_ = found.converged_
         return self
 
     def steps(self, X: Any, y: Any, step_size: float) -> Iterator[Weights]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .._validation import unknown
 from ..io import read_network
 from ..networks import BayesianNetwork, Factor, MarkovNetwork
-from ._tables import _DATA
+from ._tables import DATA
 
 _BENCHMARKS = ("asia", "alarm", "child", "insurance", "sachs")
 
@@ -75,7 +75,7 @@ def load_network(name: str) -> BayesianNetwork:
     """
     if name not in _BENCHMARKS:
         raise unknown("network", name, _BENCHMARKS)
-    network = read_network(_DATA / f"{name}.bif.gz")
+    network = read_network(DATA / f"{name}.bif.gz")
     assert isinstance(network, BayesianNetwork)  # BIF holds no other kind
     return network
 
@@ -140,5 +140,5 @@ def load_horse() -> NDArray[np.bool_]:
     >>> load_horse().shape
     (50, 60)
     """
-    rows = (_DATA / "horse.txt").read_text(encoding="utf-8").split()
+    rows = (DATA / "horse.txt").read_text(encoding="utf-8").split()
     return np.array([list(row) for row in rows]) == "#"

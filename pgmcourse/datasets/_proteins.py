@@ -4,7 +4,7 @@ import networkx as nx
 import pandas as pd
 
 from .._validation import as_integer
-from ._tables import _DATA
+from ._tables import DATA
 
 _LABELS = {
     2: ["low", "high"],
@@ -31,7 +31,7 @@ def load_proteins(levels: int | None = None) -> pd.DataFrame:
     >>> load_proteins(levels=3).Raf.cat.categories.tolist()
     ['low', 'medium', 'high']
     """
-    cells = pd.read_csv(_DATA / "proteins.csv.gz")
+    cells = pd.read_csv(DATA / "proteins.csv.gz")
     if levels is None:
         return cells
     levels = as_integer(levels, "levels", minimum=2)
@@ -51,5 +51,5 @@ def load_protein_graph() -> nx.DiGraph:
     >>> graph.number_of_edges(), nx.is_directed_acyclic_graph(graph)
     (18, False)
     """
-    edges = pd.read_csv(_DATA / "protein_graph.csv")
+    edges = pd.read_csv(DATA / "protein_graph.csv")
     return nx.from_pandas_edgelist(edges, "cause", "effect", create_using=nx.DiGraph)

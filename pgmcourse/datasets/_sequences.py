@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._validation import unknown
-from ._tables import _DATA
+from ._tables import DATA
 
 _PENN_TAGS = {
     "NOUN": "NN NNS NNP NNPS",
@@ -83,7 +83,7 @@ def load_tagged_sentences(tagset: Literal["coarse", "penn"] = "coarse") -> Tagge
     """
     if tagset not in ("coarse", "penn"):
         raise unknown("tagset", tagset, ["coarse", "penn"])
-    table = pd.read_csv(_DATA / "tagged_sentences.csv.gz", keep_default_na=False)
+    table = pd.read_csv(DATA / "tagged_sentences.csv.gz", keep_default_na=False)
     tags = _split(table.tags)
     if tagset == "coarse":
         tags = [[COARSE[tag] for tag in row] for row in tags]
@@ -101,7 +101,7 @@ def load_gene_names() -> GeneNames:
     >>> tags[1][:6]
     ['O', 'B-GENE', 'I-GENE', 'I-GENE', 'I-GENE', 'O']
     """
-    table = pd.read_csv(_DATA / "gene_names.csv.gz", keep_default_na=False)
+    table = pd.read_csv(DATA / "gene_names.csv.gz", keep_default_na=False)
     return GeneNames(_split(table.words), _split(table.tags))
 
 
@@ -119,7 +119,7 @@ def load_handwritten_words() -> HandwrittenWords:
     >>> words[0], images[0].shape, len(words), len(set(words))
     ('ommanding', (9, 16, 8), 6877, 55)
     """
-    table = pd.read_csv(_DATA / "handwritten_words.csv.gz", dtype={"pixels": str}, keep_default_na=False)
+    table = pd.read_csv(DATA / "handwritten_words.csv.gz", dtype={"pixels": str}, keep_default_na=False)
     # Each row of a letter is one byte, written as two hexadecimal digits.
     rows = (np.frombuffer(bytes.fromhex(pixels), np.uint8) for pixels in table.pixels)
     images = [np.unpackbits(word).reshape(-1, 16, 8) for word in rows]

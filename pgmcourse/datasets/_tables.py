@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-_DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parent / "data"
 
 
 def load_speeches() -> pd.DataFrame:
@@ -16,7 +16,7 @@ def load_speeches() -> pd.DataFrame:
     >>> load_speeches().shape
     (24575, 5)
     """
-    return pd.read_csv(_DATA / "speeches.csv.gz", parse_dates=["date"], keep_default_na=False)
+    return pd.read_csv(DATA / "speeches.csv.gz", parse_dates=["date"], keep_default_na=False)
 
 
 def load_old_faithful() -> pd.DataFrame:
@@ -27,7 +27,7 @@ def load_old_faithful() -> pd.DataFrame:
     >>> load_old_faithful().shape
     (272, 2)
     """
-    return pd.read_csv(_DATA / "old_faithful.csv")
+    return pd.read_csv(DATA / "old_faithful.csv")
 
 
 def load_mail() -> pd.DataFrame:
@@ -41,7 +41,7 @@ def load_mail() -> pd.DataFrame:
     >>> load_mail().label.value_counts().to_dict()
     {'ham': 3766, 'spam': 990}
     """
-    return pd.read_csv(_DATA / "mail.csv.gz", keep_default_na=False)
+    return pd.read_csv(DATA / "mail.csv.gz", keep_default_na=False)
 
 
 def load_reviews() -> pd.DataFrame:
@@ -53,7 +53,7 @@ def load_reviews() -> pd.DataFrame:
     >>> load_reviews().label.value_counts().to_dict()
     {'negative': 5331, 'positive': 5331}
     """
-    return pd.read_csv(_DATA / "reviews.csv.gz", keep_default_na=False)
+    return pd.read_csv(DATA / "reviews.csv.gz", keep_default_na=False)
 
 
 def load_votes() -> pd.DataFrame:
@@ -84,4 +84,4 @@ def load_votes() -> pd.DataFrame:
     >>> votes.shape, int(votes.isna().sum().sum())
     ((435, 17), 392)
     """
-    return pd.read_csv(_DATA / "votes.csv.gz").astype("category")
+    return pd.read_csv(DATA / "votes.csv.gz").astype("category")

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from ._tables import _DATA
+from ._tables import DATA
 
 
 def load_verses() -> pd.DataFrame:
@@ -16,7 +16,7 @@ def load_verses() -> pd.DataFrame:
     >>> verses.shape, verses.english[0][:2], verses.spanish[0][:2]
     ((7957, 5), ['the', 'book'], ['libro', 'de'])
     """
-    table = pd.read_csv(_DATA / "verses.csv.gz", keep_default_na=False)
+    table = pd.read_csv(DATA / "verses.csv.gz", keep_default_na=False)
     for language in ("english", "spanish"):
         table[language] = [text.split() for text in table[language]]
     return table
@@ -33,7 +33,7 @@ def load_verse_links() -> pd.DataFrame:
     >>> [(row.english[i], row.spanish[j]) for i, j in sorted(row.sure)[:3]]
     [('in', 'en'), ('those', 'aquellos'), ('days', 'días')]
     """
-    text = (_DATA / "verse_links.txt").read_text(encoding="utf-8")
+    text = (DATA / "verse_links.txt").read_text(encoding="utf-8")
     rows = [
         (book, int(chapter), int(verse), _positions(links, "="), _positions(links, "=~"))
         for book, chapter, verse, links in re.findall(r"^([\w ]+) (\d+):(\d+) \| (.*)", text, re.MULTILINE)

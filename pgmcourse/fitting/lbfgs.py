@@ -19,12 +19,13 @@ def maximize(
     tol: float,
     name: str = "fitting",
     units: Floats | float = 1.0,
+    may_be_separable: bool = False,
 ) -> Fit[Floats]:
     """Climb from `start` by L-BFGS. `objective` returns a value and its gradient. The state is a point.
 
     It is at rest when no entry of the gradient is larger than `tol`, or only rounding error is left to gain.
     A climb that stalls on a slope is not. The climb is in the coordinates point · `units`, and so is that
-    gradient.
+    gradient. `may_be_separable` is for Σ log p(label | features) with no penalty, which can rise without end.
 
     >>> import numpy as np
     >>> top = maximize(lambda x: (-np.sum((x - 3) ** 2), 6 - 2 * x), np.zeros(1), max_iter=20, tol=1e-9)
@@ -51,16 +52,14 @@ def maximize(
             negated, (start * units).ravel(), jac=True, method="L-BFGS-B", callback=record, options=options
         )
     top = found.x.reshape(start.shape) / units
-    if (
-        len(history) < max_iter
-    ):  # SciPy calls any stop for lack of progress a success, however steep the slope
+    # SciPy calls any stop for lack of progress a success, however steep the slope.
+    if len(history) < max_iter:
         tol = max(tol, _ROUNDING * max(1, abs(found.fun)))
-    return Fit(top, history or [-float(found.fun)], converged_=bool(abs(found.jac).max() <= tol))
-
-
-def at_maximum(found: Fit[Floats], l2: float) -> bool:
-    """Whether a fit of Σ log p(label | features) − (l2 / 2) ‖w‖² has reached a maximum.
-
-    Above log ½ every label is predicted rightly. With no penalty, larger weights then always do better.
-    """
-    return found.converged_ and bool(l2 > 0 or found.history_[-1] <= math.log(0.5) + 1e-9)
+    at_rest = bool((slope := abs(found.jac).max()) <= tol)
+    if at_rest and may_be_separable:
+        # Above log ½ every label is predicted rightly. If only some are, their weights run on when asked.
+        options |= {"maxiter": 100, "gtol": max(slope / 1e4, _FLAT)}
+        with one_thread():
+            further = minimize(negated, found.x, jac=True, method="L-BFGS-B", options=options)
+        at_rest = bool(-found.fun <= math.log(0.5) + 1e-9 and abs(further.x - found.x).max() < 1)
+    return Fit(top, history or [-float(found.fun)], converged_=at_rest)

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._validation import Floats, Integers, labels_in, one_or_many, unknown
+from .._validation import Floats, Integers, are_measurements, labels_in, one_or_many, unknown
 from .errors import require_room
 from .factor import Variable, checked_states, distinct
 
 MISSING = -1
 
 # A column is taken for an id or a measurement if most of its rows differ, or it has very many values.
-_FEWEST_SUSPECT, _SUSPECT_SHARE, _MOST_FRACTIONS, _MOST_STATES = 8, 0.6, 30, 256
+_FEWEST_SUSPECT, _SUSPECT_SHARE, _MOST_STATES = 8, 0.6, 256
 
 DeclaredStates = Mapping[Variable, Iterable[Any]] | None
 
@@ -136,4 +136,4 @@ def _is_identifier(column: pd.Series) -> bool:
         return False
     if n_values > min(_SUSPECT_SHARE * column.count(), _MOST_STATES):
         return True
-    return sum(isinstance(value, float) and value % 1 > 0 for value in labels_in(column)) > _MOST_FRACTIONS
+    return are_measurements(labels_in(column), column.count())

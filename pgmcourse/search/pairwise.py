@@ -15,7 +15,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, Integers, as_counts, as_features, require_same_order
 from ..fitting import maximize
-from ..fitting.lbfgs import at_maximum
 from ..fitting.units import basis_of, near_zero_in_groups
 from .measures import rows_by_query
 
@@ -62,8 +61,15 @@ class PairwiseRanker(BaseEstimator):
             return log_p - l2 / 2 * w @ w, gradient - l2 * w @ T
 
         start, tol = np.zeros(X.shape[1]), self.tol * len(better)
-        found = maximize(objective, start, max_iter=self.max_iter, tol=tol, name="pairwise ranking")
-        self.coef_, self.history_, self.converged_ = T @ found.state, found.history_, at_maximum(found, l2)
+        found = maximize(
+            objective,
+            start,
+            max_iter=self.max_iter,
+            tol=tol,
+            name="pairwise ranking",
+            may_be_separable=not l2,
+        )
+        self.coef_, self.history_, self.converged_ = T @ found.state, found.history_, found.converged_
         self.n_pairs_, self.n_iter_ = len(better), len(found.history_)
         return self
 

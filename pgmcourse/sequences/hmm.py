@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._validation import (
     Floats,
     Integers,
+    are_measurements,
     as_counts,
     as_distribution,
     as_integer,
@@ -213,8 +214,7 @@ def _widened(tables: Tables, V: int) -> Tables:
 
 def _symbols_in(items: list[Any]) -> pd.Index:
     symbols = index_of(items)
-    n_fractions = sum(isinstance(each, float) and not each.is_integer() for each in symbols.tolist())
-    if n_fractions > _MOST_FRACTIONS:
+    if are_measurements(symbols.tolist(), len(items), _MOST_FRACTIONS):
         raise ValueError(
             f"X holds {len(symbols):,} different numbers, and each would be a symbol of its own. Cut the "
             "measurements into a few levels, or give their log-likelihoods to forward_backward or viterbi"

@@ -16,7 +16,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, Integers, as_counts, require_same_order
 from ..fitting import maximize
-from ..fitting.lbfgs import at_maximum
 from ._batch import in_parts, reuse_freed_memory, starts_of
 from ._labeller import Labeller, Sequences, as_labels, as_sequences, codes_of, index_of
 from ._offsets import Coordinates
@@ -73,13 +72,14 @@ class LinearChain(Labeller):
             tol=self.tol * len(codes),
             name=type(self).__name__,
             units=axes.units,
+            may_be_separable=not l2,
         )
         W = np.zeros(free.shape)
         W[free], U = np.split(axes.weights(found.state), [n_free])
         self.classes_, self._columns, self._W, self._U = classes, columns, W, U.reshape(-1, K)
         self.weights_ = pd.DataFrame(W, [feature_name(key) for key in columns], classes, copy=False)
         self.transitions_, self.n_weights_ = self._by_label(self._U[:K]), len(found.state)
-        self.history_, self.converged_ = found.history_, at_maximum(found, l2) and not axes.may_stall
+        self.history_, self.converged_ = found.history_, found.converged_ and not axes.may_stall
         return self
 
     def explain(self, x: Sequence[Any], position: int) -> pd.DataFrame:
