@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import importlib
 import inspect
 import io
 import textwrap
@@ -49,6 +50,8 @@ def picture_bundle(png: bytes, alt: str) -> tuple[dict[str, Any], dict[str, Any]
 def show_source(*definitions: Any, docstrings: bool = False) -> None:
     """Display the source of library functions, methods or classes: the very code that runs.
 
+    A dotted name, such as "networks.inference.gibbs", shows that whole module, with its docstrings.
+
     >>> from pgmcourse.probability import entropy
     >>> show_source(entropy)  # doctest: +ELLIPSIS
     {...def entropy(...}
@@ -60,6 +63,11 @@ def show_source(*definitions: Any, docstrings: bool = False) -> None:
 
 
 def _source(definition: Any, docstrings: bool) -> str:
+    if isinstance(definition, str):
+        definition, docstrings = (
+            importlib.import_module(f"pgmcourse.{definition.removeprefix('pgmcourse.')}"),
+            True,
+        )
     source = textwrap.dedent(inspect.getsource(definition))
     hidden: set[int] = set()
     for node in ast.walk(ast.parse(source)):

@@ -1,6 +1,5 @@
 """Lay out the site's sources: the repository's own pages, their contents, and a page for each subpackage."""
 
-import importlib
 import re
 import shutil
 from pathlib import Path
@@ -10,6 +9,8 @@ from myst_parser.mdit_to_docutils.base import default_slugify
 
 from pgmcourse.course._content import checkout
 from scripts.pin_programs import subpackages
+
+from .library import reference_page, source_page, taught_modules
 
 _COPIED = ("lectures/*.ipynb", "exercises/*.ipynb", "docs/*.*", "hub/*.py", "LICENSE", "CHANGELOG.md")
 
@@ -21,8 +22,12 @@ def write_pages(folder: Path) -> None:
         shutil.copy(source, copy)
         if copy.suffix == ".md" or copy.name.startswith("00_"):
             _write(copy, _for_sphinx(copy.read_text(encoding="utf-8")))
+        elif source.parent.name == "lectures":
+            _write(copy, _with_links_to_source(copy.read_text(encoding="utf-8")))
     for module in subpackages():
-        _write(folder / "library" / f"{module}.rst", _reference(module))
+        _write(folder / "library" / f"{module}.rst", reference_page(module, root))
+    for module in taught_modules():
+        _write(folder / "library" / "source" / f"{module}.rst", source_page(module, root))
     readme = (root / "README.md").read_text(encoding="utf-8")
     _write(folder / "index.md", _for_sphinx(readme) + _contents(root, readme))
 
@@ -37,6 +42,12 @@ def _for_sphinx(markdown: str) -> str:
     return re.sub(
         r"(?:(?<=\.ipynb#)|(?<=\]\(#))[^)]+", lambda anchor: default_slugify(unquote(anchor[0])), markdown
     )
+
+
+def _with_links_to_source(notebook: str) -> str:
+    for module in taught_modules():
+        notebook = notebook.replace(f"- `{module}`", f"- [`{module}`](../library/source/{module}.rst)")
+    return notebook
 
 
 def _contents(root: Path, readme: str) -> str:
@@ -56,16 +67,3 @@ def _contents(root: Path, readme: str) -> str:
         "\n".join(["", "```{toctree}", ":hidden:", f":caption: {caption}", *pages, "```", ""])
         for caption, pages in sections.items()
     )
-
-
-def _reference(module: str) -> str:
-    lines = [module, "=" * len(module), "", f".. automodule:: {module}", "   :no-members:", ""]
-    for name in importlib.import_module(module).__all__:
-        value = getattr(importlib.import_module(module), name)
-        if isinstance(value, type):
-            lines += [f".. autoclass:: {name}", "   :members:", "   :inherited-members:", ""]
-        elif callable(value):
-            lines += [f".. autofunction:: {name}", ""]
-        elif isinstance(value, str | tuple | list):
-            lines += [f".. py:data:: {name}", f"   :value: {value!r}", ""]
-    return "\n".join(lines)

@@ -43,3 +43,12 @@ def test_search_finds_a_lecture_and_a_function(site, page):
     found = page.eval_on_selector_all("#search-results a", "all => all.map(link => link.href).join()")
     assert "lectures/20_hidden_markov_models.html" in found
     assert "#pgmcourse.sequences.viterbi" in found
+
+
+def test_a_lecture_leads_to_its_code_and_the_reference_leads_back(site, page):
+    page.goto((site / "lectures" / "08_exact_inference.html").as_uri())
+    page.get_by_role("link", name="networks.inference.elimination").click()
+    assert "def eliminate(" in page.locator("article pre").inner_text()
+    page.goto((site / "library" / "pgmcourse.sequences.html").as_uri())
+    page.locator('[id="pgmcourse.sequences.viterbi"] + dd').get_by_role("link", name="lecture 20").click()
+    page.wait_for_url("**/lectures/20_hidden_markov_models.html")

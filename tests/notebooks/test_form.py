@@ -1,10 +1,13 @@
 """What every notebook of the course must look like, as stored."""
 
+import importlib
 import re
 from urllib.parse import unquote
 
 import nbformat
 from support import EXERCISES, LECTURES, PAGES, ROOT, SOLUTIONS, each, read, sources
+
+from scripts.site.library import taught_modules
 
 GLOSSARY = ROOT / "docs" / "glossary.md"
 
@@ -52,6 +55,18 @@ def test_lecture_has_exercises_and_is_in_the_contents(path):
     contents = "\n".join(sources(PAGES[0], "markdown"))
     assert f"({path.name})" in contents
     assert f"(../exercises/{path.name})" in contents
+    assert f"(lectures/{path.name})" in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+@each(LECTURES)
+def test_lecture_and_library_point_to_each_other(path):
+    [cell] = [source for source in sources(path, "markdown") if source.startswith("## In the library")]
+    listed = dict(re.findall(r"^- `([\w.]+)`(.*)", cell, flags=re.M))
+    assert listed
+    for module, description in listed.items():
+        names = vars(importlib.import_module(f"pgmcourse.{module}"))
+        assert [name for name in re.findall(r"`(\w+)`", description) if name not in names] == []
+    assert sorted(listed) == [name for name, numbers in taught_modules().items() if path.name[:2] in numbers]
 
 
 @each(LECTURES)

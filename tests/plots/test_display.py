@@ -40,3 +40,9 @@ def test_the_source_shown_is_the_code_without_its_docstrings(shown):
     assert "\ndef mean(self) -> float:\n    return self.a / (self.a + self.b)" in short
     assert '"""' not in short
     assert ">>> round(entropy" in full
+
+
+def test_a_module_is_shown_whole_by_its_name(shown):
+    plots.show_source("networks.inference.elimination")
+    assert shown[0]["text/plain"].startswith('"""Variable elimination (lecture 08)')
+    assert "def max_product(" in shown[0]["text/plain"]
