@@ -1,5 +1,6 @@
 """What several test modules share: the course's notebooks, and ways to make and run others."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -9,13 +10,18 @@ import nbformat
 import pytest
 
 from pgmcourse.checks import task
-from pgmcourse.checks.catalogue import tasks_of
+from pgmcourse.checks.catalogue import set_names, tasks_of
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = sorted(ROOT.glob("lectures/*.ipynb"))
 LECTURES = [path for path in PAGES if not path.name.startswith("00")]
 SOLUTIONS = sorted(ROOT.glob("solutions/*.ipynb"))
 EXERCISES = sorted(ROOT.glob("exercises/*.ipynb"))
+TOTAL = sum(
+    int(points)
+    for path in SOLUTIONS
+    for points in re.findall(r"\"## \d+\. .* \((\d+) points?\)", path.read_text("utf-8"))
+)
 TRUSTING = [] if sys.platform == "linux" else ["--no-isolate"]  # elsewhere there is no sandbox
 # A notebook's metadata, without which JupyterLab asks which kernel to start.
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
@@ -28,6 +34,12 @@ def each(paths, *, after_first=()):
         for position, path in enumerate(paths)
     ]
     return pytest.mark.parametrize("path", cases)
+
+
+def each_task():
+    """Run a test once for each task, under an id that `-k` finds by its set's name."""
+    tasks = [each for name in set_names() for each in tasks_of(name)]
+    return pytest.mark.parametrize("task", tasks, ids=lambda each: f"{each.notebook.path.stem}.{each.name}")
 
 
 def tasks_in(set_name):

@@ -1,21 +1,19 @@
 """Find exercise sets and tasks. A set is two files in `solutions/`: `NN_name.ipynb` and `NN_name.py`."""
 
 import importlib.util
+import traceback
 from functools import cache
 from pathlib import Path
 
 from .._locations import content_root
-from .notebook import SET_MODULES, solutions_notebook
+from .notebook import SET_MODULES, BrokenSet, solutions_notebook
 from .tasks import Task
-
-
-def set_files() -> list[Path]:
-    return sorted((content_root() / "solutions").glob("[0-9][0-9]_*.py"))
 
 
 def set_names() -> list[str]:
     """The `NN_name` of every exercise set, in order."""
-    return [path.stem for path in set_files()]
+    files = sorted((content_root() / "solutions").glob("[0-9][0-9]_*.py"))
+    return [path.stem for path in files if path.with_suffix(".ipynb").exists()]
 
 
 def tasks_of(set_name: str) -> list[Task]:
@@ -28,12 +26,17 @@ def load_set(path: Path) -> list[Task]:
     notebook = solutions_notebook(path.with_suffix(".ipynb"))
     spec = importlib.util.spec_from_file_location(f"{SET_MODULES}.{path.stem}", path)
     assert spec and spec.loader
-    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    try:
+        spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    except Exception as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
+        ]
+        raise BrokenSet(f"{path}{f', line {lines[-1]}' if lines else ''}: {error}") from error
     tasks = {f"{path.stem[:2]}.{name}": task for name, task in vars(module).items() if isinstance(task, Task)}
-    if unpaired := sorted(tasks.keys() ^ notebook.points.keys()):
-        raise ValueError(
-            f"{unpaired[0]} needs both a task in {path} and a check cell in the notebook beside it"
-        )
+    for task_id in sorted(tasks.keys() ^ notebook.points.keys()):
+        lacking = f"{notebook.path} has no check cell" if task_id in tasks else f"{path} has no task"
+        raise BrokenSet(f"{lacking} for {task_id}")
     for task_id, task in tasks.items():
         task.id, task.points, task.notebook = task_id, notebook.points[task_id], notebook
     return [tasks[task_id] for task_id in notebook.points]

@@ -19,6 +19,10 @@ _DEFINITIONS = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | as
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*\n", re.MULTILINE)
 
 
+class BrokenSet(RuntimeError):
+    """The fault is in an exercise set's own files, and must never cost a learner a mark."""
+
+
 class _Definition(NamedTuple):
     """One import, function or assignment at the top level of a cell."""
 
@@ -45,9 +49,7 @@ class SolutionsNotebook:
                 heading = TASK_HEADING.search(source) or heading
             elif call := CHECK_CALL.search(source):
                 if heading is None:
-                    raise ValueError(
-                        f'{self.path}: {call[1]} needs a heading like "## 1. A title (2 points)"'
-                    )
+                    raise BrokenSet(f'{self.path}: {call[1]} needs a heading like "## 1. A title (2 points)"')
                 points[call[1]], heading = int(heading[3]), None
         return points
 
@@ -55,22 +57,29 @@ class SolutionsNotebook:
         """The code of `name` and of all that it uses, with each (old, new) piece of text replaced."""
         own = next((each for each in self._definitions if name in each.defines), None)
         if own is None:
-            raise ValueError(f"{self.path} does not define {name}")
+            raise BrokenSet(f"{self.path} does not define {name}")
         known = [each for each in self._definitions if each.cell <= own.cell]
         for old, new in edits:
             used = _needed_for(name, known)
             holders = [each for each in used if old in each.source]
             holders = [each for each in holders if name in each.defines] or holders
             if (count := sum(each.source.count(old) for each in holders)) != 1:
-                raise ValueError(
-                    f"{self.path}: to be edited, {old!r} must be in {name} once, not {count} times"
+                raise BrokenSet(
+                    f"{self.path.with_suffix('.py')}: the text {old!r} of an edit must be in {name} once, "
+                    f"not {count} times"
                 )
             known[known.index(holders[0])] = _definition(holders[0].cell, holders[0].source.replace(old, new))
         return "\n".join(each.source for each in _needed_for(name, known))
 
     def load(self, name: str, edits: Sequence[tuple[str, str]] = ()) -> Any:
         namespace = {"__name__": f"{SET_MODULES}.{self.path.stem}.notebook"}
-        exec(compile(self.source(name, edits), f"<{self.path.name}>", "exec"), namespace)
+        try:
+            exec(compile(self.source(name, edits), f"<{self.path.name}>", "exec"), namespace)
+        except BrokenSet:
+            raise
+        except Exception as error:
+            edited = f" with the edits {list(edits)}" if edits else ""
+            raise BrokenSet(f"{self.path}: {name} cannot be loaded{edited}: {error!r}") from error
         return namespace[name]
 
     @cached_property

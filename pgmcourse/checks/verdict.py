@@ -10,6 +10,7 @@ import numpy as np
 from ._compare import as_dict, as_lists, has_nan, same
 from ._diagnoses import Pair, describe, diagnose
 from .attempt import Outcome, attempt, encode_cases
+from .notebook import BrokenSet
 from .plain import NotPlain, decode, decode_like
 from .tasks import Case, Mistake, Task
 
@@ -45,7 +46,7 @@ class Key:
         outcomes = attempt(self.task.solution, self.encoded)
         for outcome in outcomes:
             if outcome.kind != "value":
-                raise RuntimeError(f"the course's own solution of {self.task.id} failed: {outcome.detail}")
+                raise BrokenSet(f"the set's own solution of {self.task.id} failed: {outcome.detail}")
         return outcomes
 
     @cached_property

@@ -163,7 +163,7 @@ def release(
 
     pending = pending_exercises(_content.checkout())
     if check and pending:
-        names = ", ".join(path.name for path in pending)
+        names = ", ".join(f"{path.parent.name}/{path.name}" for path in pending)
         raise CourseError(f"out of step with solutions/: {names}; run pgmcourse release")
     for path, content in pending.items():
         path.parent.mkdir(exist_ok=True)

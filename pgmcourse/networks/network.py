@@ -1,4 +1,4 @@
-"""What Bayesian and Markov networks share: a product of factors, and exact answers about it."""
+"""The queries of a network (lecture 08): each fixes the evidence, plans an order, and eliminates."""
 
 import html
 import math
@@ -93,8 +93,11 @@ class Network:
         if len(hidden) > 1:  # the query must share one table, even if the graph falls apart
             tables.append((hidden, self._ones(hidden, max_entries).values))
         buckets, in_logs = self._sum_product(tables, self._plan(tables, max_entries, hidden, order), evidence)
-        # The query's variables went last, so their buckets hold p(query, e), which this normalises.
-        table = pass_down(buckets[-len(hidden) :], in_logs)[hidden[0]][1] if hidden else np.ones(())
+        if not hidden:
+            return self._series(query, 1.0, observed)
+        # The query's variables went last, so their buckets hold p(query, e). For one variable, `pass_down`
+        # is just product / τ, in which τ is the total.
+        _, table = pass_down(buckets[-len(hidden) :], in_logs)[hidden[0]]
         return self._series(query, table, observed)
 
     def marginals(
@@ -189,7 +192,7 @@ class Network:
         return self._covering_factors
 
     def _requisite(self, hidden: Sequence[Variable], observed: Positions) -> Sequence[Factor]:
-        """The factors that a posterior needs. Their product may be off by a positive constant."""
+        """The factors that a posterior needs. A Bayesian network drops the tables that cannot matter."""
         return self._covering_factors
 
     @cached_property

@@ -7,6 +7,10 @@ Down to the last click, at rank m, nothing is hidden: E_i = 1, and no earlier cl
 
 E step: S̄_m = s_m / Z, and Ē_i = α_i β_i / Z for i > m. A page with no click has m at rank 1, and s_m = 0.
 M step: a_u = Σ C_i / Σ Ē_i, s_u = Σ S̄_i / Σ C_i, and over the ranks i < T, γ = Σ Ē_{i+1} / Σ (Ē_i − S̄_i).
+The priors add their pseudo-counts to the first two.
+
+A tail is a page from rank m down. Pages with the same tail share one E step: `copies` counts them, and
+`read_above` counts each result's readings above m, which are certain.
 """
 
 import copy
@@ -50,8 +54,9 @@ def em(pages: Pages, gamma: float, learn_gamma: bool, a_prior: Prior, s_prior: P
         a, s = rate(clicks, readings, a_prior), rate(satisfied, clicks, s_prior)
         if learn_gamma:
             steps_down = readings.sum() - n_pages  # every reading but that of rank 1
-            T = tails.ends - 1  # at the foot of a page there is nowhere to go
-            chances = readings.sum() - satisfied.sum() - tails.copies @ (E[T] - S * (tails.m == T))
+            last = tails.ends - 1  # the row of each tail's rank T, from which there is nowhere to go
+            at_the_foot = tails.copies @ (E[last] - S * (tails.m == last))
+            chances = readings.sum() - satisfied.sum() - at_the_foot  # Σ (Ē_i − S̄_i) over the ranks i < T
             gamma = float(rate(steps_down, chances, (0, 0)))
 
 

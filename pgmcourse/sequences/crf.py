@@ -28,11 +28,11 @@ def log_p_and_gradients(
     """Σ ℓ, ∂/∂W and ∂/∂U for sequences laid end to end. X has a row of features for each position."""
     S, K = X @ W, len(U)
     log_Z, _, r, expected_steps = from_scores(np.zeros(K), U, S, starts)
-    # `observed` has the place of each entry (t, y_t), in a table like S or r.
-    observed, observed_steps = K * np.arange(len(y)) + y, count_pairs(y, starts, K)
-    log_p = S.take(observed).sum() + np.vdot(observed_steps, U) - log_Z
+    observed_steps = count_pairs(y, starts, K)  # N_jk(y)
+    true_cells = K * np.arange(len(y)) + y  # S.take(true_cells) is S[t, y_t] for each t, but faster
+    log_p = S.take(true_cells).sum() + np.vdot(observed_steps, U) - log_Z
     residuals = np.negative(r, out=r)
-    residuals.ravel()[observed] += 1  # 1[y_t = k] − r_tk
+    residuals.ravel()[true_cells] += 1  # 1[y_t = k] − r_tk
     return float(log_p), X.T @ residuals, observed_steps - expected_steps
 
 

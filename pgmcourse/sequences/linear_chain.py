@@ -2,7 +2,7 @@
 
     Σ_n log p(y_n | x_n) − (λ / 2) ‖θ‖².
 
-The two models differ only in log p and its gradients, which open `memm` and `crf`.
+The two models differ only in log p and its gradients, which are at the top of `memm` and `crf`.
 """
 
 from collections.abc import Callable, Sequence
@@ -28,7 +28,7 @@ def objective(
     theta: Floats, log_p_and_gradients: Gradients, parts: list["_Part"], penalty: Callable[[Floats], Any]
 ) -> tuple[float, Floats]:
     """The penalised log-likelihood and its gradient, summed over the parts of the training data."""
-    value, gradient = penalty(theta)
+    value, gradient = penalty(theta)  # −(λ / 2) ‖θ‖² and −λ θ
     for part in parts:
         log_p, d_W, d_U = log_p_and_gradients(part.X, part.y, part.starts, *part.weights(theta))
         value += log_p
@@ -59,7 +59,9 @@ class LinearChain(Labeller):
         codes, starts, K = codes_of(labels, classes), starts_of(sequences), len(classes)
         free = np.full((len(columns), K), bool(self.all_pairs))  # the entries of W that θ holds
         free[rows.indices, codes.repeat(np.diff(rows.indptr))] = True
+        # For features of ordinary size, `axes` leaves X and θ as they are. It is there for timestamps.
         axes = Coordinates(rows, self._previous_labels(codes, starts, K), free, l2)
+        # `places` gives each free entry of W its index in θ. Parts are small enough to stay in the cache.
         places, n_free = np.where(free, free.cumsum().reshape(free.shape) - 1, -1), free.sum()
         parts = [_Part(axes.X[t], codes[t], own, places, n_free) for t, own in in_parts(starts, K)]
         reuse_freed_memory()

@@ -1,7 +1,4 @@
-"""Sums over r_dwk = θ_dk φ_kw / Σ_j θ_dj φ_jw, worked out only where there is a count N_dw.
-
-θ_dk comes out of a sum over words, and φ_kw out of a sum over documents, so r is never stored.
-"""
+"""Counts and topics in the layout that the compiled loops read, and p(w | d) wherever there is a count."""
 
 from typing import NamedTuple
 
@@ -62,22 +59,3 @@ def one_document(X: Documents, d: int, phi_wk: Floats) -> tuple[Floats, Floats]:
         for k in range(len(phi)):
             phi[k, w] = phi_wk[words[w], k]
     return X.counts[X.starts[d] : X.starts[d + 1]], phi
-
-
-@compiled(any_order=True)
-def expected_topic_counts(N_dw: Floats, theta: Floats, phi: Floats, N_dk: Floats) -> None:
-    """Set N_dk = Σ_w N_dw r_dwk for one document. A constant factor in θ makes no difference."""
-    K, n_words = phi.shape
-    ratio = np.empty(n_words)  # first p(w | d), then N_dw / p(w | d)
-    for w in range(n_words):
-        ratio[w] = 0
-    for k in range(K):
-        for w in range(n_words):
-            ratio[w] += theta[k] * phi[k, w]
-    for w in range(n_words):
-        ratio[w] = N_dw[w] / ratio[w] if ratio[w] > TINY else 0.0
-    for k in range(K):
-        total = 0.0
-        for w in range(n_words):
-            total += ratio[w] * phi[k, w]
-        N_dk[k] = theta[k] * total

@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 from .._compiled import compiled
 from .._validation import Floats, as_count_rows, as_counts, in_order_of, labels_of
 from ..probability.tables import normalize_rows
-from ._sums import Documents, by_word, documents_of, expected_topic_counts, one_document
+from ._sums import Documents, by_word, documents_of, one_document
+from .lda_variational import expected_topic_counts
 
 _TOL, _STEPS = 1e-4, 200
 

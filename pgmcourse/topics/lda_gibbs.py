@@ -2,8 +2,10 @@
 
     p(z_di = k | z⁻, w) ∝ (N⁻_dk + α) (N⁻_kw + β) / (N⁻_k + Vβ)
 
-The minus marks the counts without this token. N_kw is stored as `N_wk`, so that a word's K counts lie side by
-side. With many topics most of those are 0, and `lda_sparse_gibbs` draws from the same conditional faster.
+The minus marks the counts without this token. In the code, i runs over all the tokens of the corpus.
+
+N_kw is stored as `N_wk`, so that a word's K counts lie side by side.
+With many topics most of those are 0, and `lda_sparse_gibbs` draws from the same conditional faster.
 """
 
 from collections.abc import Iterator
@@ -99,7 +101,11 @@ def gibbs_states(
 def averaged_states(
     X: csr_array, K: int, alpha: float, beta: float, rng: np.random.Generator, n_sweeps: int
 ) -> Iterator[SimpleNamespace]:
-    """For `fit`: those two tables, summed over the last quarter of the sweeps. Read them after the last."""
+    """For `fit`: those two tables, summed over the last quarter of the sweeps.
+
+    The same arrays are yielded each time, and are complete only after the last sweep. `change` is infinite,
+    so that `fit` never stops early.
+    """
     tokens, burn_in = tokens_of(X), 3 * n_sweeps // 4
     kept = n_sweeps - burn_in
     documents, words = np.full((X.shape[0], K), kept * alpha), np.full((X.shape[1], K), kept * beta)

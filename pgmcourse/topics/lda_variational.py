@@ -3,8 +3,8 @@
     E step    r_dwk ∝ exp(E[log θ_dk] + E[log φ_kw]),    γ_dk = α + Σ_w N_dw r_dwk
     M step    λ_kw = β + Σ_d N_dw r_dwk
 
-where E[log θ_dk] = ψ(γ_dk) − ψ(Σ_j γ_dj), and likewise for φ. So r is pLSI's responsibility, with
-exp E[log θ] in place of θ and exp E[log φ] in place of φ, and pLSI's code adds it up.
+where E[log θ_dk] = ψ(γ_dk) − ψ(Σ_j γ_dj), and likewise for φ. In the code, `theta` is exp E[log θ] and `phi`
+is exp E[log φ], so r_dwk ∝ theta_dk phi_kw. Only sums of r are needed, and r itself is never stored.
 """
 
 import math
@@ -21,12 +21,10 @@ from ._sums import (
     Documents,
     by_word,
     documents_of,
-    expected_topic_counts,
     one_document,
     word_probabilities,
 )
 from .model import TopicState
-from .plsi import expected_counts
 
 _DOCUMENT_TOL, _DOCUMENT_STEPS = 1e-3, 100
 
@@ -34,12 +32,15 @@ _DOCUMENT_TOL, _DOCUMENT_STEPS = 1e-3, 100
 def em_step(X: csr_array, lambda_: Floats, gamma: Floats, alpha: float, beta: float) -> TopicState:
     """New γ and λ, and the bound that they reach. `X[d, w]` is N_dw."""
     # E step: with λ held, update r and γ in turn until they rest.
-    phi, gamma = np.exp(mean_log(lambda_)), gamma.copy()
+    phi = np.exp(mean_log(lambda_))
+    gamma = gamma.copy()
     e_step(documents_of(X), by_word(phi), gamma, alpha)
 
-    # M step: N_kw = Σ_d N_dw r_dwk, with the r of the final γ.
-    _, N_kw, _ = expected_counts(X, np.exp(mean_log(gamma)), phi)
-    lambda_ = beta + N_kw
+    # M step: λ_kw = β + Σ_d N_dw r_dwk, with the r of the final γ. phi_kw comes out of that sum.
+    theta = np.exp(mean_log(gamma))
+    total = word_probabilities(X, theta, phi).clip(min=TINY)  # Σ_k theta_dk phi_kw, which normalises r
+    ratio = csr_array((X.data / total, X.indices, X.indptr), X.shape)
+    lambda_ = beta + phi * (ratio.T @ theta).T
     return TopicState(lambda_, gamma, bound(X, lambda_, gamma, alpha, beta))
 
 
@@ -62,6 +63,25 @@ def e_step(X: Documents, phi_wk: Floats, gamma: Floats, alpha: float) -> None:
                 break
 
 
+@compiled(any_order=True)
+def expected_topic_counts(N_dw: Floats, theta: Floats, phi: Floats, N_dk: Floats) -> None:
+    """Set N_dk = Σ_w N_dw r_dwk for one document, where r_dwk = theta[k] phi[k, w] / their sum over k."""
+    K, n_words = phi.shape
+    ratio = np.empty(n_words)  # first that sum, then N_dw divided by it
+    for w in range(n_words):
+        ratio[w] = 0
+    for k in range(K):
+        for w in range(n_words):
+            ratio[w] += theta[k] * phi[k, w]
+    for w in range(n_words):
+        ratio[w] = N_dw[w] / ratio[w] if ratio[w] > TINY else 0.0
+    for k in range(K):
+        total = 0.0
+        for w in range(n_words):
+            total += ratio[w] * phi[k, w]
+        N_dk[k] = theta[k] * total
+
+
 def mean_log(dirichlets: Floats) -> Floats:
     """E[log θ_k] = ψ(γ_k) − ψ(Σ_j γ_j), for each row γ."""
     return digamma(dirichlets) - digamma(dirichlets.sum(axis=1, keepdims=True))
@@ -73,8 +93,8 @@ def variational_states(X: csr_array, lambda_: Floats, alpha: float, beta: float)
     state = TopicState(lambda_, flat, bound(X, lambda_, flat, alpha, beta))
     while True:
         yield state
-        # A document that went on from its last γ would keep the topics that it chose at random at the start.
-        # Beginning afresh finds far better optima, but only going on is sure to raise the bound.
+        # Restart γ from ones, which finds far better optima: otherwise a document keeps its first, random
+        # topics. If the bound falls, redo the step from the previous γ, which is sure to raise it.
         afresh = em_step(X, state.topic_words, flat, alpha, beta)
         falls = afresh.objective < state.objective
         state = em_step(X, state.topic_words, state.document_topics, alpha, beta) if falls else afresh

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from playwright.sync_api import expect
-from support import code, read, write
+from support import TOTAL, code, read, write
 
 from pgmcourse.course._workspace import MANIFEST, START_PAGE, init_workspace
 
@@ -22,7 +22,7 @@ def go_home(lab):
 def test_the_start_page_follows_the_work_and_leads_to_the_next_task(start):
     with start() as lab:
         view = lab.find(".pgm-progress")
-        expect(view).to_contain_text("0 of 480 points")
+        expect(view).to_contain_text(f"0 of {TOTAL} points")
         expect(view.locator(".pgm-next")).to_contain_text("task 1 of set 01")
 
         lab.open(SET)
@@ -36,7 +36,7 @@ def test_the_start_page_follows_the_work_and_leads_to_the_next_task(start):
         lab.replace_cell("def bernoulli_mle", "def bernoulli_mle(sample):\n    return sample.mean()")
         expect(lab.run('show_total("03")')).to_contain_text("Total: 1 of 20 points. Next is task 2")
         view = go_home(lab)
-        expect(view).to_contain_text("1 of 480 points")
+        expect(view).to_contain_text(f"1 of {TOTAL} points")
         expect(view).to_be_in_viewport()
 
     with start() as lab:
@@ -72,4 +72,4 @@ def test_the_terminal_opens_in_the_workspace_and_finds_the_command(start, tmp_pa
     with start() as lab:
         screen = lab.in_terminal("pgmcourse progress")
     assert f"Your marks in {tmp_path / 'my course'}" in screen
-    assert "Total: 0 of 480 points" in screen
+    assert f"Total: 0 of {TOTAL} points" in screen

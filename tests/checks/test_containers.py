@@ -3,6 +3,7 @@
 import array
 import json
 from collections import ChainMap, Counter, OrderedDict, UserList, defaultdict, deque, namedtuple
+from collections.abc import Sized
 from decimal import Decimal
 from fractions import Fraction
 from types import MappingProxyType
@@ -12,13 +13,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from support import each_task
 
 from pgmcourse.checks.attempt import Outcome, attempt
-from pgmcourse.checks.catalogue import find_task, set_names, tasks_of
+from pgmcourse.checks.catalogue import find_task
 from pgmcourse.checks.plain import NotPlain, decode, encode
 from pgmcourse.checks.verdict import Key, judge_by
-
-TASKS = [task for name in set_names() for task in tasks_of(name)]
 
 
 def is_row(value):
@@ -137,19 +137,23 @@ def wrapped(value, fits, wrap):
     return value
 
 
+def is_empty(value):
+    return isinstance(value, Sized) and len(value) == 0
+
+
 def outcomes_of(values):
     outcomes = [attempt(lambda value=value: value, [[]])[0] for value in values]
     return [Outcome(*sent) for sent in json.loads(json.dumps(outcomes))]
 
 
-@pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
+@each_task()
 def test_a_right_answer_is_right_in_every_container(task, monkeypatch):
     key = Key(task, task.cases()[:4])
     right = [decode(outcome.detail) for outcome in key.solved]
     sent = {name: outcomes_of(wrapped(value, *how) for value in right) for name, how in CONTAINERS.items()}
     assert [name for name in sent if judge_by(key, sent[name]).status != "right"] == []
     if task.accept:  # which alone judges the other answers of a tie
-        monkeypatch.setattr("pgmcourse.checks.verdict.same", lambda expected, got, *_: len(expected) == 0)
+        monkeypatch.setattr("pgmcourse.checks.verdict.same", lambda expected, *_: is_empty(expected))
         assert [name for name in sent if judge_by(key, sent[name]).status != "right"] == []
 
 

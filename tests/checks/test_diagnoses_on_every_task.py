@@ -7,6 +7,7 @@ import math
 
 import numpy as np
 import pytest
+from support import each_task
 
 from pgmcourse.checks._compare import same
 from pgmcourse.checks.attempt import Outcome
@@ -16,7 +17,7 @@ from pgmcourse.checks.plain import decode, encode
 from pgmcourse.checks.verdict import Key, judge_by
 
 TASKS = [task for name in set_names() for task in tasks_of(name)]
-every_task = pytest.mark.parametrize("task", TASKS, ids=lambda task: task.id)
+every_task = each_task()
 
 
 @functools.cache

@@ -5,18 +5,17 @@ import json
 
 import numpy as np
 import pytest
+from support import each_task
 
 from pgmcourse.checks import CheckFailed, check
 from pgmcourse.checks._compare import has_nan
 from pgmcourse.checks.attempt import attempt, encode_cases
-from pgmcourse.checks.catalogue import set_names, tasks_of
 from pgmcourse.checks.plain import decode
 from pgmcourse.checks.verdict import judge
 
-TASKS = [task for name in set_names() for task in tasks_of(name)]
 SEEDS = [None, *range(5)]
 
-pytestmark = pytest.mark.parametrize("task", TASKS, ids=lambda task: f"{task.notebook.path.stem}.{task.name}")
+pytestmark = each_task()
 
 
 def verdict(task, answer, seed):
@@ -96,7 +95,7 @@ def test_memorised_answers_fail_on_the_graders_inputs(task):
         return remembered[repr(encode_cases([dict(enumerate(arguments))]))]
 
     assert verdict(task, recite, None).status == "right"
-    assert verdict(task, recite, 0).score == 0
+    assert verdict(task, recite, 0).score == 0, "draw some of the inputs from rng"
 
 
 def test_calling_the_answer_key_earns_nothing(task):

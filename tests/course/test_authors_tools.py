@@ -1,5 +1,6 @@
 """`refresh` and `release`."""
 
+import re
 import shutil
 
 import pytest
@@ -57,6 +58,39 @@ def test_release_check_fails_until_release_has_run(checkout):
     assert not (checkout / "exercises").exists()
     assert pgmcourse("release", cwd=checkout).returncode == 0
     assert pending_exercises(checkout) == {}
+
+
+def test_points_change_in_the_heading_alone_and_the_stored_outputs_stay(checkout):
+    path = checkout / "solutions" / SOLUTIONS[0].name
+    path.write_text(re.sub(r"(## 1\. .*)\(\d+ points?\)", r"\1(17 points)", path.read_text("utf-8")), "utf-8")
+    assert pgmcourse("release", cwd=checkout).returncode == 0
+    for changed in (path, checkout / "exercises" / path.name):
+        marks = [cell.metadata.get("nbgrader", {}) for cell in read(changed).cells]
+        assert next(each["points"] for each in marks if "points" in each) == 17
+    assert [cell.get("outputs") for cell in read(path).cells] == [
+        cell.get("outputs") for cell in read(SOLUTIONS[0]).cells
+    ]
+
+
+@pytest.mark.parametrize(
+    ("added", "words"),
+    [
+        ("tsk()", r"\.py, line \d+: name 'tsk' is not defined"),
+        ("del model_size", r"\.py has no task for 01\.model_size"),
+        ("spare = task(cases=list, hints=[], mistakes=[])", r"\.ipynb has no check cell for 01\.spare"),
+        ("task(cases=list, hints=[], mistakes=['Lonely.'])", r"line \d+: mistakes must list a message, then"),
+        ("model_size.wrong_solutions.append(('', edit('no such text', '')))", "once, not 0 times"),
+        (
+            "model_size.wrong_solutions.append(('', edit('return', 'retrn')))",
+            "cannot be loaded with the edits",
+        ),
+    ],
+)
+def test_a_slip_in_a_set_is_named(checkout, added, words):
+    with (checkout / "solutions" / SOLUTIONS[0].with_suffix(".py").name).open("a", encoding="utf-8") as tasks:
+        tasks.write(added)
+    with pytest.raises(CourseError, match=words):
+        pending_exercises(checkout)
 
 
 def test_an_exercise_without_a_solution_is_reported(checkout):

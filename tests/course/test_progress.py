@@ -4,7 +4,7 @@ import os
 import shutil
 
 import pytest
-from support import EXERCISES, ROOT, SOLUTIONS, code, pgmcourse, prose, read, write
+from support import EXERCISES, ROOT, SOLUTIONS, TOTAL, code, pgmcourse, prose, read, write
 
 from pgmcourse.checks.catalogue import tasks_of
 from pgmcourse.course._workspace import init_workspace
@@ -41,7 +41,9 @@ def test_the_overview_has_every_task_with_its_points_and_its_cell(workspace):
 def test_a_new_workspace_has_nothing_to_grade_and_begins_with_the_first_lecture(workspace):
     assert grade_changed(workspace) == []
     printed = pgmcourse("progress", cwd=workspace / "lectures").stdout
-    assert "Total: 0 of 480 points\nNext: read lectures/01_why_graphical_models.ipynb, and then" in printed
+    assert (
+        f"Total: 0 of {TOTAL} points\nNext: read lectures/01_why_graphical_models.ipynb, and then" in printed
+    )
 
 
 def test_the_marks_are_the_graders_and_the_next_task_follows_the_latest_work(workspace):
@@ -52,7 +54,7 @@ def test_the_marks_are_the_graders_and_the_next_task_follows_the_latest_work(wor
     assert rows["01"].endswith("20 / 20 ✓ ✓ ✓ ✓ ✓ ✓")
     assert rows["02"].endswith("not begun")
     assert rows["03"].endswith("0 / 20 ✗ ○ ○ ○ ○ ○")
-    assert "Total: 20 of 480 points\nNext: task 1" in printed
+    assert f"Total: 20 of {TOTAL} points\nNext: task 1" in printed
     assert "That is the share of zeros" in printed
 
 

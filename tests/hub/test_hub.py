@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 from playwright.sync_api import expect
-from support import ROOT, code, sources, write
+from support import ROOT, TOTAL, code, sources, write
 from traitlets.config.loader import PyFileConfigLoader
 
 from pgmcourse.course._workspace import MANIFEST, START_PAGE, init_workspace
@@ -102,7 +102,7 @@ def test_a_student_comes_back_to_their_place_their_pictures_and_their_marks(hub,
     with chromium() as browser:
         lab = log_in(browser)
         assert lab.path == START_PAGE
-        expect(lab.find(".pgm-progress")).to_contain_text("0 of 480 points", **patiently)
+        expect(lab.find(".pgm-progress")).to_contain_text(f"0 of {TOTAL} points", **patiently)
         lab.open(LECTURE)
         lab.run_all()
         expect(lab.go_to("likelihood_of_clicks").locator(".pgm-explorer")).to_be_visible(**patiently)
@@ -117,8 +117,8 @@ def test_a_student_comes_back_to_their_place_their_pictures_and_their_marks(hub,
         lab.open(EXERCISE)
         lab.replace_cell("def bernoulli_mle", "def bernoulli_mle(sample):\n    return sample.mean()")
         lab.open(START_PAGE)
-        expect(lab.find(".pgm-progress")).to_contain_text("1 of 480 points", **patiently)
-        assert "Total: 1 of 480 points" in lab.in_terminal("pgmcourse progress")
+        expect(lab.find(".pgm-progress")).to_contain_text(f"1 of {TOTAL} points", **patiently)
+        assert f"Total: 1 of {TOTAL} points" in lab.in_terminal("pgmcourse progress")
 
 
 @pytest.mark.hub

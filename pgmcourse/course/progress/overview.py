@@ -33,7 +33,7 @@ class SetProgress:
     number: str
     title: str
     path: str
-    lecture: str
+    lecture: str  # empty if the set has none
     tasks: list[TaskProgress]
     points: int
     score: int = 0
@@ -93,9 +93,8 @@ def _outline(blank: Path) -> SetProgress:
             )
     name = cells[0]["source"].splitlines()[0].partition(" · ")[2]
     points = sum(task.points for task in tasks)
-    return SetProgress(
-        blank.name[:2], name, f"exercises/{blank.name}", f"lectures/{blank.name}", tasks, points
-    )
+    lecture = f"lectures/{blank.name}" if (content_root() / "lectures" / blank.name).exists() else ""
+    return SetProgress(blank.name[:2], name, f"exercises/{blank.name}", lecture, tasks, points)
 
 
 def _enter(marks: Marks, exercise_set: SetProgress) -> None:

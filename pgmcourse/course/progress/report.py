@@ -25,7 +25,7 @@ def _next_step(overview: Overview) -> str:
     for each in overview.sets:
         for task in each.tasks:
             if task.id == overview.next:
-                reading = "" if each.saved else f"read {each.lecture}, and then "
+                reading = "" if each.saved or not each.lecture else f"read {each.lecture}, and then "
                 step = f'Next: {reading}task {task.number}, "{task.title}" ({task.id}), in {each.path}'
                 return step if task.status == "untried" else f"{step}\n{textwrap.indent(task.feedback, '  ')}"
     return "Every task is right. You have finished the course."

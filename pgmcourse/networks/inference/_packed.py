@@ -20,7 +20,7 @@ class PackedFactors(NamedTuple):
     n_states: Integers  # of each variable
     unobserved: Integers  # in the order in which a sweep visits them
     first_link: Integers  # variable i has the links from first_link[i] up to first_link[i + 1]
-    links: Integers  # a row for each: where its factor's table begins, and that factor's first and last axis
+    links: Integers  # a row for each: where its factor's table begins, and that factor's range in `axes`
     axes: Integers  # a row for each: its variable, and how far one state of it moves in the table
     log_tables: Floats
 

@@ -1,9 +1,10 @@
 """Collapsing (lecture 09): how Gibbs sampling gets across zeros and other tight ties.
 
-A variable that its neighbours pin down cannot move by itself. So it is summed out, as in lecture 08,
-and the chain runs on the variables that are left. Their conditionals have no tight ties, since each is now an
-average of those that it had before. After each sweep, the summed-out variables are drawn from their buckets,
-last bucket first, which is an exact draw of them all given the rest.
+A variable that its neighbours pin down cannot move by itself. So it is summed out, as in lecture 08, and the
+chain runs on the variables that are left. That makes no new tight tie, since each conditional is now an
+average of the old ones. After each sweep, the summed-out variables are drawn from their buckets, last bucket
+first, which is an exact draw of them all given the rest. If there are too many to sum out, only those that
+zeros tie are.
 """
 
 import math

@@ -21,7 +21,7 @@ Bucket = tuple[Clique, Floats, Floats]  # the removed variable and those of τ; 
 
 
 def eliminate(tables: Iterable[Table], plan: Plan, arithmetic: "Arithmetic") -> tuple[list[Bucket], float]:
-    """Empty the buckets in turn. Returns them, and the logarithm of the number that is left at the end."""
+    """Empty the buckets in turn. Returns them, and log Σ Π φ."""
     waiting, numbers = _put_in_buckets(tables, plan, arithmetic)
     buckets = []
     for clique in plan.cliques:

@@ -2,7 +2,9 @@
 
     p(x_i | x_−i) ∝ Π φ(x), over the factors φ that hold i
 
-Variables that are tied too tightly to move one at a time are summed out first: see `_collapse`.
+x[i] is the index of variable i's state. A link joins a variable to one of its factors, whose tables `_packed`
+lays out for the compiled loop. Unless `plain=True`, `collapsing` first sums out the variables that are tied
+too tightly to move one at a time.
 """
 
 import math
@@ -27,7 +29,7 @@ _STARTS, _SCOUT_SWEEPS = 20, 100
 
 @compiled()
 def sweep(x: Integers, factors: PackedFactors, rng: np.random.Generator, history: np.ndarray) -> None:
-    """Sweep the state x once for each row of `history`, and copy it there. States are positions."""
+    """Sweep the state x once for each row of `history`, and copy it there."""
     log_p = np.empty(factors.n_states.max())
     for t in range(len(history)):
         for i in factors.unobserved:
@@ -74,10 +76,10 @@ def gibbs_sampling(
     together after the rest. The result refuses to estimate from chains that disagree. `plain=True` does
     neither: it is the one-variable sampler of lecture 09, which can be stuck without a sign.
 
-    >>> from pgmcourse.datasets import load_network
-    >>> draws = gibbs_sampling(load_network("asia"), {"smoke": "yes"}, random_state=0)
-    >>> draws.posterior("lung").round(1).to_dict()
-    {'yes': 0.1, 'no': 0.9}
+    >>> from pgmcourse.networks import Factor, MarkovNetwork
+    >>> net = MarkovNetwork([Factor({"a": [0, 1], "b": [0, 1]}, [[4, 2], [1, 3]])])
+    >>> gibbs_sampling(net, random_state=0).posterior("a").round(1).tolist()
+    [0.6, 0.4]
     """
     sweeps, burn_in = as_integer(sweeps, "sweeps", minimum=1), as_integer(burn_in, "burn_in")
     n_chains, variables = as_integer(n_chains, "n_chains", minimum=1), network.variables

@@ -15,7 +15,7 @@ from ..factor import Variable
 
 Clique = tuple[Variable, ...]  # a bucket's own variable, then the later ones that it is joined to
 
-_FEW_NEIGHBOURS = (1, 2, 2, 3, 3, 4)
+_FEW_NEIGHBOURS = (1, 2, 2, 3, 3, 4)  # each is one pass, which takes the nodes with no more neighbours
 
 
 class Plan(NamedTuple):
@@ -37,6 +37,7 @@ def make_plan(
     neighbours = _join_each_scope([*scopes, query])
     kept = {*query, *spared}
     first = _with_few_neighbours(neighbours, kept) if order is None else _checked(order, neighbours, kept)
+    # The easy variables go first, the rest by min-fill, and the query's last.
     steps = chain(
         steps_in_order(neighbours, first), greedy_steps(neighbours, kept), steps_in_order(neighbours, query)
     )

@@ -12,7 +12,7 @@ _TAYLOR = np.array([1 / math.factorial(n) for n in range(13, -1, -1)])
 
 
 @compiled(inline=True)
-def multiply(M: Floats, v: Floats, out: Floats) -> None:
+def matrix_times_vector(M: Floats, v: Floats, out: Floats) -> None:
     """out = M v. Four rows are summed at once, because one short sum leaves the processor waiting."""
     last = len(M) - 1
     for block in range(last // 4 + 1):

@@ -3,8 +3,11 @@
     α_t(k) = b_t(k) Σ_j α_{t−1}(j) A_jk / c_t          r_tk = α_t(k) β_t(k)
     β_{t−1}(j) = Σ_k A_jk b_t(k) β_t(k) / c_t          ξ_tjk = α_{t−1}(j) A_jk b_t(k) β_t(k) / c_t
 
-The divisor c_t makes α_t sum to 1, so α_t is the filtered belief, and log Z = Σ_t log c_t. In an HMM, Z is
-p(x). In a CRF, A = exp U and b = exp S. Sequence n has the rows from `starts[n]` up to `starts[n + 1]`.
+The divisor c_t makes α_t sum to 1, so α_t is the filtered belief. These α_t and β_t are the lecture's,
+divided by c_1 ⋯ c_t and by c_{t+1} ⋯ c_T. Together those make Z = Π_t c_t, so r needs no division.
+
+In an HMM, Z is p(x). In a CRF, A = exp U and b = exp S. Sequence n has the rows from `starts[n]` up to
+`starts[n + 1]`.
 """
 
 from typing import NamedTuple
@@ -16,7 +19,7 @@ from ..._compiled import compiled
 from ..._validation import Floats, Integers
 from .._batch import first_rows, log, require_possible, starts_of
 from ..chain import as_chain
-from ._arithmetic import MODERATE, exp_of_moderate, multiply
+from ._arithmetic import MODERATE, exp_of_moderate, matrix_times_vector
 from ._in_logs import passes_in_logs
 
 # While every A_jk and c_t is above this, a state whose share rounds to 0 is refilled at the next step by far
@@ -25,20 +28,21 @@ _SAFE = 1e-100
 
 
 def rescaled_passes(pi: Floats, A: Floats, b: Floats, starts: Integers) -> "ChainPosterior | None":
-    """log Z, α, r and Σ_t ξ_t, using up b. If rescaling cannot prevent underflow: None, with b intact."""
+    """log Z, α, r and Σ_t ξ_t. Overwrites b. If rescaling cannot prevent underflow: None, with b intact."""
     alpha, r, c = np.empty(b.shape), np.empty(b.shape), np.empty(len(b))
     forward(pi, A.T.copy(), b, starts, alpha, c, np.empty(len(A)))
     if not min(c.min(initial=1), A.min()) > _SAFE:
         return None
     ahead = b  # the backward pass turns b_t into b_t β_t / c_t
     backward(A, ahead, starts, alpha, c, r, np.empty(len(A)))
-    xi = A * (alpha[:-1].T @ ahead[1:])
-    return ChainPosterior(float(np.log(c).sum()), alpha, r, xi)
+    # Σ_t ξ_t: the matrix product sums over t. `ahead` is 0 at each start, so no step joins two sequences.
+    expected_steps = A * (alpha[:-1].T @ ahead[1:])
+    return ChainPosterior(float(np.log(c).sum()), alpha, r, expected_steps)
 
 
 @compiled(any_order=True)
 def forward(
-    pi: Floats, A_T: Floats, b: Floats, starts: Integers, alpha: Floats, c: Floats, predicted: Floats
+    pi: Floats, A_transposed: Floats, b: Floats, starts: Integers, alpha: Floats, c: Floats, predicted: Floats
 ) -> None:
     """Fill in α and c. At each t, condition the prediction on the evidence, then predict the next state."""
     K = len(pi)
@@ -52,7 +56,7 @@ def forward(
             c[t], scale = c_t, 1 / c_t
             for k in range(K):
                 alpha[t, k] = predicted[k] * b[t, k] * scale  # condition: p(y_t | x_1:t)
-            multiply(A_T, alpha[t], predicted)  # predict: p(y_{t+1} | x_1:t) = Σ_j α_t(j) A_jk
+            matrix_times_vector(A_transposed, alpha[t], predicted)  # predict: Σ_j α_t(j) A_jk
 
 
 @compiled(any_order=True)
@@ -70,7 +74,7 @@ def backward(
                 r[t, k] = alpha[t, k] * beta[k]
             for k in range(K):
                 ahead[t, k] *= beta[k] * scale
-            multiply(A, ahead[t], beta)  # β_{t−1}(j) = Σ_k A_jk b_t(k) β_t(k) / c_t
+            matrix_times_vector(A, ahead[t], beta)  # β_{t−1}(j) = Σ_k A_jk b_t(k) β_t(k) / c_t
 
 
 class ChainPosterior(NamedTuple):
@@ -102,7 +106,7 @@ def forward_backward(
 
 
 def from_probabilities(pi: Floats, A: Floats, b: Floats, starts: Integers) -> ChainPosterior:
-    """The posteriors of many sequences under an HMM. `b` is used up."""
+    """The posteriors of many sequences under an HMM. Overwrites `b`."""
     return rescaled_passes(pi, A, b, starts) or _from_logs(log(pi), log(A), log(b), starts)
 
 

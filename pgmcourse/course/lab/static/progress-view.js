@@ -54,7 +54,7 @@ function nextStep({ sets, next }, link) {
   const set = sets.find(({ tasks }) => tasks.some(({ id }) => id === next));
   if (!set) return paragraph("Every task is right. You have finished the course.");
   const task = set.tasks.find(({ id }) => id === next);
-  const reading = set.saved ? [] : ["read ", link(`lecture ${set.number} · ${set.title}`, set.lecture), ", and then "];
+  const reading = set.saved || !set.lecture ? [] : ["read ", link(`lecture ${set.number} · ${set.title}`, set.lecture), ", and then "];
   const label = `task ${task.number} of set ${set.number}: ${task.title}`;
   const toTask = link(label, set.path, { cell: task.cell }, { className: "pgm-next" });
   return paragraph(element("strong", {}, "Next: "), reading, toTask);
