@@ -12,8 +12,9 @@ from .folding_in import fold_in
 from .kalman import Track, kalman_filter, kalman_smoother
 from .lda import LDA
 from .lsi import LSI
-from .model import TopicState, top_words
+from .model import top_words
 from .plsi import PLSI
+from .state import TopicState
 from .word_coherence import coherence
 
 __all__ = [

@@ -18,7 +18,8 @@ from ..probability.tables import normalize_rows
 from .folding_in import fold_in
 from .lda_gibbs import averaged_states, gibbs_states
 from .lda_variational import variational_states
-from .model import ProbabilisticTopicModel, TopicState, starting_topics
+from .model import ProbabilisticTopicModel, starting_topics
+from .state import TopicState
 
 
 class LDA(ProbabilisticTopicModel):

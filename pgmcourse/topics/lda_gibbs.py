@@ -20,7 +20,7 @@ from .._compiled import compiled
 from .._validation import Floats, Integers
 from ._tokens import Tokens, tokens_of
 from .lda_sparse_gibbs import sparse_sweep, topic_lists
-from .model import TopicState
+from .state import TopicState
 
 _FEW_TOPICS = 40  # up to here, `sparse_sweep` saves about as much in one fit as it takes to compile
 

@@ -24,7 +24,7 @@ from ._sums import (
     one_document,
     word_probabilities,
 )
-from .model import TopicState
+from .state import TopicState
 
 _DOCUMENT_TOL, _DOCUMENT_STEPS = 1e-3, 100
 

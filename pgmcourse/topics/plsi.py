@@ -19,7 +19,8 @@ from ..fitting import fit_best
 from ..probability.tables import normalize_rows
 from ._sums import TINY, word_probabilities
 from .folding_in import fold_in
-from .model import ProbabilisticTopicModel, TopicState, starting_topics
+from .model import ProbabilisticTopicModel, starting_topics
+from .state import TopicState
 
 
 def plsi_states(X: csr_array, topic_words: Floats, alpha: float, beta: float) -> Iterator[TopicState]:
