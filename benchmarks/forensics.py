@@ -1,4 +1,8 @@
-"""The rarest and the commonest of the examiners' records of "and", under a network learned from them."""
+"""The rarest and the commonest of the examiners' records of "and", under a network learned from them.
+
+The file holds no record twice, where the network expects about 190 equal pairs. So duplicates were probably
+removed, and these figures describe the file and not writers.
+"""
 
 import numpy as np
 import pandas as pd
