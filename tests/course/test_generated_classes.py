@@ -8,7 +8,7 @@ from classes import FULL, SOLUTION, TASKS, grades
 from downloads import FORMS, as_folder, as_wrapped_zip, as_zip, random_class
 from support import code, read
 
-from pgmcourse.course.grading._claims import AmbiguousLayout
+from pgmcourse.course.grading.claims import AmbiguousLayout
 from pgmcourse.course.grading.submissions import find_submissions
 
 SEEDS = range(25)

@@ -5,7 +5,7 @@ import pytest
 from downloads import as_folder, as_zip
 
 from pgmcourse.course._errors import CourseError
-from pgmcourse.course.grading._roster_file import read_roster
+from pgmcourse.course.grading.roster_file import read_roster
 from pgmcourse.course.grading.submissions import find_submissions
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,HW 3 (77),Current Score

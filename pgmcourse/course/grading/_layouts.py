@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from .._workspace import MANIFEST
-from ._claims import AmbiguousLayout, Claim, Doubt, Owner
 from ._entries import Entry
 from ._names import (
     exercise_names,
@@ -18,7 +17,8 @@ from ._names import (
     run_together,
     telling_words,
 )
-from ._roster import Roster
+from .claims import AmbiguousLayout, Claim, Doubt, Owner
+from .roster import Roster
 
 _TABLES = (".csv", ".tsv", ".xlsx")
 _PAPERWORK = {"roster", "grades", "gradebook", "marks", "class list", "students", "readme"}

@@ -11,10 +11,10 @@ from itertools import filterfalse, takewhile
 from pathlib import Path, PurePosixPath
 from statistics import median
 
-from ._claims import AmbiguousLayout, Claim, Doubt, Owner
 from ._entries import Entry
 from ._names import names_nobody, telling_words
-from ._roster import Roster
+from .claims import AmbiguousLayout, Claim, Doubt, Owner
+from .roster import Roster
 
 # Each pattern takes the first id in a name, since the student chose what comes after it.
 _MOODLE = re.compile(r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_.*")

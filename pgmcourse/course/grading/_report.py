@@ -11,9 +11,9 @@ from ._concerns import Concern, concerns_in, how_many
 from ._gradebook import by_exercise, by_student, is_blank, remarks, task_totals
 from ._text import one_line
 from .result import Result
+from .spreadsheet import as_text
 
 _COLUMNS = ("student", "exercise", "score", "max_score", "status", "note", "file", "student_id")
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _WIDTH, _MAX_COLUMN, _MAX_ROWS_IN_FULL, _MAX_EXPLAINED = 100, 32, 30, 5
 
 
@@ -90,14 +90,7 @@ def csv_report(rows: Sequence[Result]) -> bytes:
         marks = (row.score, row.max_score) if row.verdicts else (None, None)
         file = "" if row.submission.absent else str(row.submission.entry.path)
         texts = [" | ".join(remarks(row)), one_line(file), one_line(student.id)]
-        start = [_as_text(one_line(student.name)), row.exercise, *marks, row.status]
-        writer.writerow([*start, *map(_as_text, texts), *map(points.get, task_ids)])
+        start = [as_text(one_line(student.name)), row.exercise, *marks, row.status]
+        writer.writerow([*start, *map(as_text, texts), *map(points.get, task_ids)])
     # Without the byte-order mark, Excel misreads names that are not ASCII.
     return text.getvalue().encode("utf-8-sig")
-
-
-def _as_text(line: str) -> str:
-    """Text that a spreadsheet will not run as a formula, even one that splits the row at semicolons."""
-    for start in _FORMULA_STARTS:
-        line = line.replace(f";{start}", f";'{start}")
-    return f"'{line}" if line.startswith(_FORMULA_STARTS) else line

@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .._errors import CourseError
-from ._claims import Claim, Owner, some
 from ._entries import Entry, entries_in, is_single_file
 from ._layouts import from_files, from_folder
 from ._platforms import PLATFORMS, from_platform
-from ._roster import Match, Person, Roster
+from .claims import Claim, Owner, some
+from .roster import Match, Person, Roster
 
 _LAYOUTS = re.compile("|".join(["files", "folders(:[1-9])?", "one", *PLATFORMS]))
 
@@ -51,7 +51,7 @@ def find_submissions(
         raise CourseError(f"there is no layout {layout!r}; choose {choices}")
     listed = Roster()
     if roster:
-        from ._roster_file import read_roster  # it brings pandas, which nothing else here needs
+        from .roster_file import read_roster  # it brings pandas, which nothing else here needs
 
         listed = read_roster(roster)
     downloads = {

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ._claims import Owner
 from ._names import joined, plain, run_together, without_assignment, without_version
+from .claims import Owner
 
 
 @dataclass(frozen=True)

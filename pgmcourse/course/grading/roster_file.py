@@ -1,6 +1,9 @@
 """Reading a roster: a Canvas gradebook export, a Moodle grading worksheet or a plain list."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...io.files import FormatError, brief, locate
@@ -10,7 +13,7 @@ from ...io.tables.table_files import TABLES, read_source, require_suffix
 from ...io.tables.workbook import sheet_rows
 from .._errors import CourseError
 from ._names import plain
-from ._roster import Person, Roster
+from .roster import Person, Roster
 
 # What a column holds, by its heading in lower case without spaces.
 _HEADINGS = {
@@ -24,24 +27,61 @@ _PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
 _HEAD = 10  # the rows in which the header is looked for
 
 
+@dataclass(frozen=True)
+class RosterFile:
+    """A roster with its cells as they were written, so that it can be filled in."""
+
+    roster: Roster
+    header: list[str]
+    body: list[Row]
+    people: dict[int, Person]  # by line; a student in two sections has two
+    separator: str
+
+
 def read_roster(path: Path) -> Roster:
+    return read_roster_file(path).roster
+
+
+def read_roster_file(path: Path) -> RosterFile:
+    with table_source(path, "the roster") as source:
+        records, separator = records_in(source)
+        rows = _tidied(records, source)
+        people, platform, top = _found_in(rows)
+        by_line = _checked(people)
+    roster = Roster(list(dict.fromkeys(by_line.values())), platform)
+    tidy = dict(rows)
+    if _is_list(rows):
+        names = [(person.line, [person.name]) for person in people]
+        return RosterFile(roster, ["".join(tidy.get(top, ["name"]))], names, by_line, ",")
+    body = [row for row in records if row[0] > top and tidy.get(row[0]) not in (None, tidy[top])]
+    return RosterFile(roster, dict(records)[top], body, by_line, separator)
+
+
+@contextmanager
+def table_source(path: Path, what: str) -> Iterator[str | bytes]:
+    """A workbook's bytes or a file's text. A `FormatError` in the block becomes a message about `what`."""
     try:
         path = locate(path)
         require_suffix(path, (*TABLES, ""))
-        return _roster(_rows(read_source(path, None)))
+        yield read_source(path, None)
     except FormatError as damage:
         # The advice to pass an argument is for callers of `read_table`.
         cause = re.sub(r"(, or|;) pass [\w ]+=.*$", "", damage.in_file(path))
-        raise CourseError(f"cannot read the roster {cause}") from None
+        raise CourseError(f"cannot read {what} {cause}") from None
     except OSError as error:
-        raise CourseError(f"cannot read the roster {path}: {error.strerror or error}") from None
+        raise CourseError(f"cannot read {what} {path}: {error.strerror or error}") from None
 
 
-def _rows(source: str | bytes) -> list[Row]:
-    """The rows that hold anything, with every cell as text."""
-    records = (
-        sheet_rows(source, None, ".", first=True) if isinstance(source, bytes) else split(source, None)[0]
-    )
+def records_in(source: str | bytes) -> tuple[list[Row], str]:
+    """The rows, with every cell as text, and their separator."""
+    if isinstance(source, bytes):
+        return sheet_rows(source, None, ".", first=True), ","
+    rows, separator = split(source, None)
+    return list(rows), separator
+
+
+def _tidied(records: list[Row], source: str | bytes) -> list[Row]:
+    """The rows that hold anything."""
     rows = [(line, [" ".join(cell.split()) for cell in cells]) for line, cells in records]
     rows = [(line, cells) for line, cells in rows if plain("".join(cells))]
     if not rows:
@@ -57,33 +97,39 @@ def _kind(heading: str) -> str:
     return next((kind for kind, pattern in _HEADINGS.items() if re.fullmatch(pattern, key)), "")
 
 
-def _roster(rows: list[Row]) -> Roster:
+def _is_list(rows: list[Row]) -> bool:
+    return all(sum(map(bool, cells)) == 1 for _, cells in rows)
+
+
+def _found_in(rows: list[Row]) -> tuple[list[Person], str, int]:
+    """The people, their platform, and the header's line, which is 0 if there is none."""
     width = max(len(cells) for _, cells in rows)
     rows = [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
     filled = [sum(map(bool, cells)) for _, cells in rows]
-    if max(filled) == 1:
-        return _checked(_from_list(rows), "")
+    if _is_list(rows):
+        return _from_list(rows)
     # Above the header there may be a title.
     at = max(range(len(rows[:_HEAD])), key=lambda n: (sum(map(bool, map(_kind, rows[n][1]))), filled[n] > 2))
     line, header = rows[at]
     body = [row for row in rows[at + 1 :] if row[1] != header]
     if people := _from_moodle(header, body):
-        return _checked(people, "moodle")
+        return people, "moodle", line
     if not any(map(_kind, header)):
         cause = "give the columns headings, such as name, id, username and email"
         raise FormatError(line, f"no column is known in {brief(list(filter(None, header)))}; {cause}")
     headings = set(map(plain, header))
     has_points = any("points possible" in map(plain, cells) for _, cells in body)
     if "id" in headings and (has_points or "sis login id" in headings):
-        return _checked(_from_canvas(header, body), "canvas")
-    return _checked([person for row in body if (person := _person(header, row))], "")
+        return _from_canvas(header, body), "canvas", line
+    return [person for row in body if (person := _person(header, row))], "", line
 
 
-def _from_list(rows: list[Row]) -> list[Person]:
+def _from_list(rows: list[Row]) -> tuple[list[Person], str, int]:
     names = [(line, "".join(cells)) for line, cells in rows]
     at = next((n for n, (_, name) in enumerate(names[:3]) if _kind(name)), -1)
     is_id = at >= 0 and _kind(names[at][1]) == "id"
-    return [Person(line, name, name if is_id else "", (name,)) for line, name in names[at + 1 :]]
+    people = [Person(line, name, name if is_id else "", (name,)) for line, name in names[at + 1 :]]
+    return people, "", names[at][0] if at >= 0 else 0
 
 
 def _person(header: list[str], row: Row) -> Person | None:
@@ -147,7 +193,7 @@ def _from_moodle(header: list[str], body: list[Row]) -> list[Person]:
     return people
 
 
-def _checked(people: list[Person], platform: str) -> Roster:
+def _checked(people: list[Person]) -> dict[int, Person]:
     """A student who is in two sections may be listed twice. Without an id, two rows are two people."""
     kept: dict[str | int, Person] = {}
     for person in people:
@@ -157,4 +203,4 @@ def _checked(people: list[Person], platform: str) -> Roster:
             raise FormatError(person.line, f"{cause} on line {first.line}")
     if not kept:
         raise FormatError(None, "it names no students")
-    return Roster(list(kept.values()), platform)
+    return {person.line: kept[person.id or person.line] for person in people}
