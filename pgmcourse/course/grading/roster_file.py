@@ -37,6 +37,11 @@ class RosterFile:
     people: dict[int, Person]  # by line; a student in two sections has two
     separator: str
 
+    @property
+    def identifying(self) -> set[int]:
+        """The columns that hold names and ids."""
+        return {n for n, heading in enumerate(self.header) if _kind(heading)}
+
 
 def read_roster(path: Path) -> Roster:
     return read_roster_file(path).roster
