@@ -17,7 +17,7 @@ from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import Locator
 
 from pgmcourse.course._content import find_lecture, lectures
-from pgmcourse.course._refresh import WIDGET_VIEW
+from pgmcourse.course.authoring.refresh import WIDGET_VIEW
 from pgmcourse.course.slides._browser import chromium
 from scripts.jupyterlab_driver import Lab, offline_page, serve
 

@@ -5,7 +5,9 @@ The other names are for writing a set. See docs/authoring.md.
 
 from ._compare import same
 from ._self_check import CheckFailed, check, hint, show_total
+from .catalogue import reuse
 from .notebook import notebook_beside
+from .sealed import open_set
 from .tasks import Case, edit, task, then
 
 __all__ = [
@@ -15,6 +17,8 @@ __all__ = [
     "edit",
     "hint",
     "notebook_beside",
+    "open_set",
+    "reuse",
     "same",
     "show_total",
     "task",

@@ -2,15 +2,21 @@
 
 import sys
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from ._unwritten import shorten_errors_of_blank_answers
 from .attempt import Outcome, attempt, encode_cases
-from .catalogue import find_task, set_names, tasks_of
+from .catalogue import find_task, id_of_set, set_names, tasks_of
 from .feedback import feedback, paragraph
+from .sealed import SEALED_KEYS
 from .tasks import Case, Task
-from .verdict import Verdict, judge
+from .verdict import Verdict, judge, judge_by
 
+_OTHER_ANSWERS = (
+    "This task has more than one right answer. Yours is not the model answer, nor a known mistake. "
+    "Check it against the statement yourself."
+)
 _hints_given: Counter[str] = Counter()
 
 
@@ -42,8 +48,8 @@ def check(task_id: str, answer: Any) -> None:
     task = find_task(task_id)
     cases = task.cases()
     outcomes = attempt(answer, encode_cases(cases), task.giveaways)
-    verdict = judge(task, cases, outcomes)
-    if verdict.status != "right":
+    verdict = _judge(task, cases, outcomes)
+    if verdict.status not in ("right", "undecided"):
         raise CheckFailed(feedback(verdict))
     print(feedback(verdict))
     changed = [
@@ -55,6 +61,16 @@ def check(task_id: str, answer: Any) -> None:
                 f"It changes its argument {changed[0]} in place, which will alter your data. Copy it first."
             )
         )
+
+
+def _judge(task: Task, cases: list[Case], outcomes: list[Outcome]) -> Verdict:
+    if (key := SEALED_KEYS.get(task)) is None:
+        return judge(task, cases, outcomes)
+    verdict = judge_by(key, outcomes)
+    is_known = any(verdict.mistake == mistake.message for mistake, _ in key.mistaken)
+    if verdict.status == "wrong" and key.has_other_answers and not is_known:
+        return replace(verdict, status="undecided", remark=_OTHER_ANSWERS)
+    return verdict
 
 
 def _changed(case: Case, outcome: Outcome) -> list[str]:
@@ -86,20 +102,26 @@ def show_total(number: str) -> None:
     ...
     Total: 1 of 20 points. Next is task 2, poisson_rate.
     """
-    if not (names := [name for name in set_names() if name[:2] == number]):
+    if not (names := [name for name in set_names() if id_of_set(name) == number]):
         raise ValueError(f'there is no set {number!r}; give its number as a string, such as "03"')
     answers = sys._getframe(1).f_globals
     verdicts = [_verdict_on(task, answers) for task in tasks_of(names[0])]
     for verdict in verdicts:
         print(feedback(verdict).splitlines()[0])
     score, points = sum(each.score for each in verdicts), sum(each.task.points for each in verdicts)
-    still_open = [f"task {n}, {each.task.name}" for n, each in enumerate(verdicts, 1) if not each.score]
+    still_open = [
+        f"task {n}, {each.task.name}"
+        for n, each in enumerate(verdicts, 1)
+        if each.status not in ("right", "undecided")
+    ]
     advice = f"Next is {still_open[0]}." if still_open else "You have finished this set."
-    print(f"\nTotal: {score} of {points} points. {advice}")
+    undecided = sum(each.task.points for each in verdicts if each.status == "undecided")
+    more = f", and up to {undecided} more that the grader decides" if undecided else ""
+    print(f"\nTotal: {score} of {points} points{more}. {advice}")
 
 
 def _verdict_on(task: Task, answers: dict[str, Any]) -> Verdict:
     if task.name not in answers:
         return Verdict(task, "untried")
     cases = task.cases()
-    return judge(task, cases, attempt(answers[task.name], encode_cases(cases), task.giveaways))
+    return _judge(task, cases, attempt(answers[task.name], encode_cases(cases), task.giveaways))

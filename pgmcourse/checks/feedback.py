@@ -9,13 +9,15 @@ from .verdict import Verdict
 
 _WIDTH = 100
 _INDENT = " " * 12
-_MARKS = {"right": "✓", "untried": "○"}
+_MARKS = {"right": "✓", "untried": "○", "undecided": "?"}
 _LABELS = {"untried": "not tried yet", "crashed": "crashed", "borrowed": "not your own"}
 
 
 def feedback(verdict: Verdict) -> str:
     task, status = verdict.task, verdict.status
     points = f"{verdict.score} of {task.points} point{'s' * (task.points != 1)}"
+    if status == "undecided":
+        points = points.replace("0 of", "only the grader can decide, up to", 1)
     label = f"{_LABELS[status]}, " if status in _LABELS else ""
     lines = [f"{_MARKS.get(status, '✗')} {task.name}   {label}{points}"]
     if verdict.case is not None:
@@ -36,7 +38,7 @@ def _field(name: str, text: str) -> str:
 
 
 def _results(verdict: Verdict) -> list[str]:
-    if verdict.status != "wrong":
+    if verdict.status not in ("wrong", "undecided"):
         return [_field("expected", shown(verdict.expected, 4))]
     difference = first_difference(verdict.expected, verdict.got, verdict.task.rtol, verdict.task.atol)
     digits = _digits(*difference[1:]) if difference else 4

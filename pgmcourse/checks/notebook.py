@@ -5,7 +5,7 @@ import json
 import re
 import symtable
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, chdir, nullcontext, suppress
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -36,9 +36,16 @@ class SolutionsNotebook:
     """Loads a function with the imports, functions and constants that it uses. No other code is run."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        cells = json.loads(path.read_bytes())["cells"]
+        self.path, self.has_data_files = path, False
+        try:
+            cells = json.loads(path.read_bytes())["cells"]
+        except (KeyError, OSError, ValueError) as error:
+            raise BrokenSet(f"{path} cannot be read as a notebook: {error}") from None
         self._cells = [(cell["cell_type"], "".join(cell["source"])) for cell in cells]
+
+    def beside_its_data(self) -> AbstractContextManager[Any]:
+        """Code of a set that has data files is run in their folder."""
+        return chdir(self.path.parent) if self.has_data_files else nullcontext()
 
     @cached_property
     def points(self) -> dict[str, int]:
@@ -74,7 +81,8 @@ class SolutionsNotebook:
     def load(self, name: str, edits: Sequence[tuple[str, str]] = ()) -> Any:
         namespace = {"__name__": f"{SET_MODULES}.{self.path.stem}.notebook"}
         try:
-            exec(compile(self.source(name, edits), f"<{self.path.name}>", "exec"), namespace)
+            with self.beside_its_data():
+                exec(compile(self.source(name, edits), f"<{self.path.name}>", "exec"), namespace)
         except BrokenSet:
             raise
         except Exception as error:

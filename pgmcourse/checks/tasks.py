@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from itertools import zip_longest
@@ -87,7 +88,11 @@ class Task:
         """The self-check's inputs and, given a grader's seed, fresh ones after them."""
         own = zlib.crc32(self.id.encode())
         streams = [[own]] if seed is None else [[own], [own, 1, seed]]
-        return [case for stream in streams for case in self.draw_cases(np.random.default_rng(stream))]
+        with self.beside_its_data():
+            return [case for stream in streams for case in self.draw_cases(np.random.default_rng(stream))]
+
+    def beside_its_data(self) -> AbstractContextManager[Any]:
+        return self.notebook.beside_its_data() if hasattr(self, "notebook") else nullcontext()
 
     def _with(self, slip: Slip) -> Answer:
         edited = self.notebook.load(self.name, slip.edits) if slip.edits else self.solution

@@ -14,7 +14,7 @@ from .notebook import BrokenSet
 from .plain import NotPlain, decode, decode_like
 from .tasks import Case, Mistake, Task
 
-Status = Literal["right", "wrong", "crashed", "untried", "borrowed"]
+Status = Literal["right", "wrong", "crashed", "untried", "borrowed", "undecided"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,8 @@ class Key:
 
     @cached_property
     def solved(self) -> list[Outcome]:
-        outcomes = attempt(self.task.solution, self.encoded)
+        with self.task.beside_its_data():
+            outcomes = attempt(self.task.solution, self.encoded)
         for outcome in outcomes:
             if outcome.kind != "value":
                 raise BrokenSet(f"the set's own solution of {self.task.id} failed: {outcome.detail}")
@@ -51,7 +52,8 @@ class Key:
 
     @cached_property
     def mistaken(self) -> list[tuple[Mistake, list[Outcome]]]:
-        return [(mistake, attempt(mistake.answer, self.encoded)) for mistake in self.task.mistakes]
+        with self.task.beside_its_data():
+            return [(mistake, attempt(mistake.answer, self.encoded)) for mistake in self.task.mistakes]
 
 
 def judge(task: Task, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> Verdict:

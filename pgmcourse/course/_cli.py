@@ -118,6 +118,9 @@ def grade(
         str | None,
         typer.Option("--set", metavar="NAME", help="The set that is due, such as 03. No other counts."),
     ] = None,
+    sets: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder with your own sets. Their code is run.")
+    ] = None,
 ) -> None:
     """Mark exercise notebooks. This runs the code in them, in a sandbox."""
     from .running.launcher import Launcher
@@ -125,11 +128,37 @@ def grade(
 
     with closing(Launcher()) as launcher:  # it warms up while the grader is imported
         from .grading.batch import Options, grade_all
+        from .grading.own_sets import add_sets_in
         from .grading.reading import find_set
         from .grading.result import Rules
 
+        if sets:
+            add_sets_in(sets)
         rules = Rules(seed, Limits(timeout, memory), None if due is None else find_set(due))
         grade_all(paths, rules, Options(csv, feedback, roster, layout, jobs, isolate), launcher)
+
+
+@app.command()
+def gradebook(
+    grades: Annotated[
+        list[Path], typer.Argument(help="Files from grade --csv. Of two for one set, the later counts.")
+    ],
+    roster: Annotated[
+        Path, typer.Option(metavar="FILE", help="The class: a Canvas or Moodle export, or a list.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .csv file to write.")],
+    settings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Weights, the late penalty and excuses, in TOML.")
+    ] = None,
+    only: Annotated[
+        str | None,
+        typer.Option("--set", metavar="NAME", help="Write only this set, as for a Moodle worksheet."),
+    ] = None,
+) -> None:
+    """Join grades files by student, in the form that the roster came in."""
+    from .term.gradebook import write_gradebook
+
+    print(write_gradebook(grades, roster, out, settings, only))
 
 
 @app.command()
@@ -153,15 +182,26 @@ def slides(
 
 
 @app.command()
+def new(name: Annotated[str, typer.Argument(help="Such as hw1.")]) -> None:
+    """Start a private exercise set of your own, in solutions/ under the current folder."""
+    from .authoring.new import write_new_set
+
+    notebook, tasks = write_new_set(name, Path())
+    print(f"wrote {notebook}, for the text, the points and the solutions")
+    print(f"wrote {tasks}, for the inputs, the hints and the usual mistakes")
+    print(f"Edit both. Then pgmcourse release tests them, and writes exercises/{notebook.name} for students.")
+
+
+@app.command()
 def release(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; fail if any is out of step.")
     ] = False,
 ) -> None:
-    """Regenerate exercises/ from solutions/."""
-    from ._release import pending_exercises
+    """Test the sets in solutions/, and write the students' versions to exercises/."""
+    from .authoring.release import pending_exercises
 
-    pending = pending_exercises(_content.checkout())
+    pending = pending_exercises(_content.folder_of_sets())
     if check and pending:
         names = ", ".join(f"{path.parent.name}/{path.name}" for path in pending)
         raise CourseError(f"out of step with solutions/: {names}; run pgmcourse release")
@@ -180,8 +220,8 @@ def refresh(
     ] = None,
 ) -> None:
     """Run notebooks and store their outputs."""
-    from . import _refresh
     from ._kernel import for_each
+    from .authoring.refresh import refresh as store_outputs
 
     folders = ("lectures", "solutions")
     paths = (
@@ -189,7 +229,7 @@ def refresh(
         if notebooks
         else [path for name in folders for path in _content.notebooks_in(_content.checkout() / name)]
     )
-    for path, changed in zip(paths, for_each(_refresh.refresh, paths), strict=True):
+    for path, changed in zip(paths, for_each(store_outputs, paths), strict=True):
         print(f"{'refreshed' if changed else 'unchanged'} {path}")
 
 

@@ -30,6 +30,17 @@ def find_lecture(wanted: str, root: Callable[[], Path] = content_root) -> Path:
     raise CourseError(f"{wanted} is neither a notebook file nor the number of a lecture")
 
 
+def folder_of_sets() -> Path:
+    """The nearest folder that has `solutions/`: an instructor's own, or the course's repository."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if any(folder.glob("solutions/*.ipynb")):
+            return folder
+    try:
+        return checkout()
+    except CourseError:
+        raise CourseError("found no solutions/ here: start a set with pgmcourse new NAME") from None
+
+
 def checkout() -> Path:
     """The source tree that the authors' commands work on: the one that we are in, or were run from."""
     for folder in (Path.cwd(), *Path.cwd().parents, content_root()):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -48,12 +49,12 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def grader_version() -> str:
+def grader_version(own_sets: Sequence[Path] = ()) -> str:
     """A hash of all the code that a mark depends on, apart from the learner's and the library's."""
     here = Path(__file__).resolve().parent
     folders = (here.parent / "checks", here / "grading", here / "running")
     paths = [path for folder in folders for path in sorted(folder.rglob("*.py"))]
-    paths += sorted((content_root() / "solutions").glob("[0-9][0-9]_*.*"))
+    paths += sorted((content_root() / "solutions").glob("[0-9][0-9]_*.*")) + list(own_sets)
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 

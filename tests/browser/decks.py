@@ -5,7 +5,7 @@ import json
 import nbformat
 from support import read
 
-from pgmcourse.course._refresh import WIDGET_VIEW, stable_outputs
+from pgmcourse.course.authoring.refresh import WIDGET_VIEW, stable_outputs
 from pgmcourse.course.slides._browser import open_deck, slide_faults
 from pgmcourse.course.slides._widgets import FRAMES, STAND_IN, replace, request, shown_widgets
 from pgmcourse.widgets._explorer import MAX_FRAMES

@@ -8,8 +8,8 @@ from support import SOLUTIONS, code, pgmcourse, read, write
 
 from pgmcourse.course._errors import CourseError
 from pgmcourse.course._kernel import for_each
-from pgmcourse.course._refresh import refresh
-from pgmcourse.course._release import exercise_from, pending_exercises
+from pgmcourse.course.authoring.refresh import refresh
+from pgmcourse.course.authoring.release import exercise_from, pending_exercises
 
 WIDGET = """
 from pgmcourse import widgets

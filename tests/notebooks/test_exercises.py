@@ -5,7 +5,7 @@ import re
 from support import ROOT, SOLUTIONS, each, read, sources
 
 from pgmcourse.checks.catalogue import set_names, tasks_of
-from pgmcourse.course._release import exercise_from
+from pgmcourse.course.authoring.release import exercise_from
 
 
 def test_sets_of_tasks_and_notebooks_pair_up():

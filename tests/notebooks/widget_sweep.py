@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from nbval.plugin import IPyNbCell, IPyNbFile
 
-from pgmcourse.course._refresh import WIDGET_VIEW
+from pgmcourse.course.authoring.refresh import WIDGET_VIEW
 
 DRIVER = Path(__file__).with_name("widget_driver.py").read_text(encoding="utf-8")
 SWEEP_SECONDS = 900

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ...checks.catalogue import id_of_set
 from ._gradebook import UNFINISHED, by_exercise, by_student, is_blank
 from ._text import first_few, one_line
 from .result import Result
@@ -38,7 +39,9 @@ def concerns_in(rows: Sequence[Result]) -> list[Concern]:
         found = {}
         for student, own in students.items():
             details = [
-                f"{detail} (set {row.exercise[:2]})" if detail and row.exercise and several_sets else detail
+                f"{detail} (set {id_of_set(row.exercise)})"
+                if detail and row.exercise and several_sets
+                else detail
                 for row in own
                 for detail in cause.find(row)
             ]

@@ -12,6 +12,7 @@ from ...checks.tasks import Task
 from ...checks.verdict import Key, Verdict, judge_by
 from ..running.launcher import Launcher, RunnerFailed
 from ..running.session import Lost, Session
+from .own_sets import data_cells
 from .reading import Script, definitions_in, modules_in, rebinds_after, released_cells
 from .result import Marking, Rules
 
@@ -37,7 +38,9 @@ class Examination:
     def __init__(self, script: Script, exercises: list[str], rules: Rules) -> None:
         self._script, self._exercises, self._rules = script, exercises, rules
         self._tasks = {task.id: task for name in exercises for task in tasks_of(name)}
-        self._imports = [source for name in exercises for source in released_cells(name)[:1]]
+        self._imports = [
+            cell for name in exercises for cell in [*data_cells(name), *released_cells(name)[:1]]
+        ]
         self._preload = [*modules_in(self._imports), *(g for t in self._tasks.values() for g in t.giveaways)]
         self._cells = script.cells_to_run(exercises)
         self._losses: Counter[int] = Counter()

@@ -12,6 +12,7 @@ from ...checks.plain import decode, encode
 from ...checks.verdict import Verdict
 from .._fingerprint import digest, grader_version
 from .._ownership import private_folder
+from .own_sets import own_set_files
 from .result import Marking, Rules
 
 _FORMAT = 1
@@ -33,7 +34,8 @@ class Journal:
     @classmethod
     def of(cls, given: list[Path], rules: Rules) -> "Journal":
         """Only the same command, with the same version of the grader, finds the same journal."""
-        run = digest([[str(path.resolve()) for path in given], asdict(rules), grader_version()])
+        version = grader_version(own_set_files())
+        run = digest([[str(path.resolve()) for path in given], asdict(rules), version])
         return cls(private_folder() / f"run-{run[:20]}.jsonl")
 
     def recall(self, notebook: str) -> list[Marking] | None:

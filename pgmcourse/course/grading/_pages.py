@@ -10,6 +10,7 @@ import jinja2
 
 from ... import __version__
 from ..._writing import write_whole
+from ...checks.catalogue import id_of_set
 from ...checks.feedback import feedback
 from ...checks.verdict import Verdict
 from ._concerns import concerns_in, how_many
@@ -72,6 +73,7 @@ def _templates(rules: Rules) -> jinja2.Environment:
         auto_reload=False,
     )
     templates.globals |= {"labels": _LABELS, "rules": rules, "version": __version__, "unfinished": UNFINISHED}
+    templates.globals["id_of_set"] = id_of_set
     templates.filters |= {
         "blank": is_blank,
         "call_of": _call_of,

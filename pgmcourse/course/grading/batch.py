@@ -17,6 +17,7 @@ from ._journal import Journal
 from ._pages import write_pages
 from ._report import csv_report, screen_report
 from .grader import grade_each
+from .own_sets import own_set_files
 from .result import Result, Rules, ungraded
 from .safety import use_sandbox
 from .submissions import Submission, find_submissions
@@ -47,7 +48,8 @@ def grade_all(paths: list[Path], rules: Rules, options: Options, launcher: Launc
         roster=options.roster,
         layout=options.layout,
     )
-    isolate = use_sandbox(launcher, options.isolate, paths, [path for path in (csv, feedback) if path])
+    private = [path for path in (csv, feedback, *own_set_files()) if path]
+    isolate = use_sandbox(launcher, options.isolate, paths, private)
     rules = replace(rules, limits=replace(rules.limits, isolate=isolate))
     if feedback:
         feedback.mkdir(parents=True, exist_ok=True)

@@ -12,11 +12,12 @@ from typing import Any
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from ...checks.catalogue import set_names, tasks_of
+from ...checks.catalogue import OWN_SETS, course_set_names, id_of_set, set_names, tasks_of
 from ...checks.tasks import Task
 from .._content import content_root
 from .._errors import CourseError
 from .._files import read_notebook_json
+from .own_sets import OPENING_CELL
 
 Cells = dict[int, str]  # sources, by the cell's number among all cells, from 1
 
@@ -26,28 +27,32 @@ _PATCH = re.compile(r"""(^|[;.])[ \t]*check *=[^=]|^def +check\b|setattr\(.*["']
 _SHELL = re.compile(
     r"^[ \t]*((\w+ *= *)?!!?[a-z]|%(pip|conda|mamba|uv|%?sx|%bash|%sh|%script)\b)", re.MULTILINE
 )
-_ONLY_A_CHECK = re.compile(r"""check\( *["'][\w.]+["'], *\w+ *\)""")
+_ONLY_A_CHECK = re.compile(r"""check\( *["'][\w.-]+["'], *\w+ *\)""")
 
 
 def find_set(wanted: str) -> str:
     """A set's full name, from its number, its name or its file's."""
-    stem = PurePath(wanted.strip()).stem.lower()
-    for name in set_names():
+    stem, numbered = PurePath(wanted.strip()).stem.lower(), course_set_names()
+    for name in OWN_SETS:
+        if stem == name.lower():
+            return name
+    for name in numbered:
         if stem.zfill(2) in (name, name[:2], name[3:]):
             return name
+    own = f"one of {', '.join(OWN_SETS)}" if OWN_SETS else "pass --sets for a set of your own"
     raise CourseError(
-        f"there is no set {wanted!r}: give its number, from {set_names()[0][:2]} to {set_names()[-1][:2]}"
+        f"there is no set {wanted!r}: give its number, from {numbered[0][:2]} to {numbered[-1][:2]}, or {own}"
     )
 
 
 def recognise(code: str) -> list[str]:
     """The exercise sets that a notebook answers, judged by the task ids and functions in its code."""
-    quoted = set(re.findall(r"""["'](\d\d\.\w+)["']""", code))
+    quoted = set(re.findall(r"""["']([\w-]{1,60}\.\w+)["']""", code))
     defined = set(re.findall(r"^def +(\w+)", code, re.MULTILINE))
-    numbers = {task_id[:2] for task_id in quoted}
+    prefixes = {task_id.partition(".")[0] for task_id in quoted}
     evidence: dict[str, tuple[int, int]] = {}
     # Loading every set takes seconds, so the ids narrow the search if there are any.
-    for name in [name for name in set_names() if name[:2] in numbers] or set_names():
+    for name in [name for name in set_names() if id_of_set(name) in prefixes] or set_names():
         tasks = tasks_of(name)
         ids, functions = sum(task.id in quoted for task in tasks), sum(task.name in defined for task in tasks)
         # A lecture may well define one function with the name of a task.
@@ -62,9 +67,11 @@ def recognise(code: str) -> list[str]:
 @cache
 def released_cells(exercise: str) -> list[str]:
     """The code of the blank exercise set. Its first cell is the imports."""
-    path = content_root() / "exercises" / f"{exercise}.ipynb"
+    own = OWN_SETS.get(exercise)
+    path = (own.path.parents[1] if own and own.path else content_root()) / "exercises" / f"{exercise}.ipynb"
     cells = read_notebook_json(path)["cells"] if path.is_file() else []
-    return [cell["source"].strip() for cell in cells if cell["cell_type"] == "code"]
+    sources = [cell["source"].strip() for cell in cells if cell["cell_type"] == "code"]
+    return [source for source in sources if not OPENING_CELL.fullmatch(source)]
 
 
 @dataclass(frozen=True)
@@ -86,6 +93,14 @@ class Script:
         """Text cells are a last resort, for a notebook whose answers have all been turned into text."""
         everything = "\n".join([*self.code.values(), *self.prose.values()])
         return recognise("\n".join(self.code.values())) or recognise(everything)
+
+    def unknown_own_set(self) -> str | None:
+        """The instructor's own set that this answers, if it was not loaded and no known set is checked."""
+        checked = re.findall(
+            r"""^check\( *["']([\w-]{1,60})\.\w+["']""", "\n".join(self.code.values()), re.MULTILINE
+        )
+        is_known = any(id_of_set(name) in checked for name in set_names())
+        return next((name for name in checked if not is_known and not re.fullmatch(r"\d\d", name)), None)
 
     def answer_cells(self, task: Task) -> list[int]:
         return sorted(n for name in self.names_of(task) for n in _defining(name, self.code))
@@ -115,6 +130,7 @@ class Script:
         released = {source for name in exercises for source in released_cells(name)[1:]}
         idle = {f'# hint("{task.id}")' for task in tasks} | {""}
         cells = {n: source for n, source in self.code.items() if source.strip() not in idle}
+        cells = {n: source for n, source in cells.items() if not OPENING_CELL.fullmatch(source.strip())}
         for task in tasks:
             blanks = [n for n in self.answer_cells(task) if _is_blank(self.code[n])]
             if len(blanks) < len(self.answer_cells(task)):

@@ -16,12 +16,12 @@ _WAYS_ON = """Grading runs the code in the notebooks, which could read or change
 
 
 def use_sandbox(
-    launcher: Launcher, wanted: bool | None, given: Sequence[Path], written: Sequence[Path]
+    launcher: Launcher, wanted: bool | None, given: Sequence[Path], private: Sequence[Path]
 ) -> bool:
-    """`wanted` is None unless the user has said. `given` is graded, and reports are `written`."""
+    """`wanted` is None unless the user has said. `given` is graded, and `private` must stay hidden too."""
     if wanted is False:
         return False
-    if obstacle := _obstacle(launcher, [*given, *written]):
+    if obstacle := _obstacle(launcher, [*given, *private]):
         if wanted is None and all(map(_is_own_work, given)):
             return False
         raise CourseError(f"there is no sandbox here: {obstacle}.\n{_WAYS_ON}")

@@ -10,7 +10,7 @@ from ..._writing import write_whole
 from .._errors import CourseError, require_teach_extra
 from .._files import read_notebook
 from .._kernel import Kernel, KernelLost, error_in, for_each, launch
-from .._refresh import stable_outputs
+from ..authoring.refresh import stable_outputs
 from ._deck import deck_html
 from ._index import INDEX, write_index
 from ._widgets import STAND_IN, replace, request, shown_widgets

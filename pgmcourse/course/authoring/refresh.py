@@ -4,9 +4,9 @@ from pathlib import Path
 
 from nbformat import NotebookNode, from_dict
 
-from .._writing import write_whole
-from ._files import notebook_bytes, read_notebook
-from ._kernel import launch
+from ..._writing import write_whole
+from .._files import notebook_bytes, read_notebook
+from .._kernel import launch
 
 # Stored without its live model, a widget shows "model not found" in place of its picture.
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"

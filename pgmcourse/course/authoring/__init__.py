@@ -1,0 +1,1 @@
+"""The commands that make notebooks: `new`, `refresh` and `release`."""
