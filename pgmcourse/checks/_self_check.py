@@ -7,7 +7,7 @@ from typing import Any
 
 from ._unwritten import shorten_errors_of_blank_answers
 from .attempt import Outcome, attempt, encode_cases
-from .catalogue import find_task, id_of_set, set_names, tasks_of
+from .catalogue import NOT_OPENED, find_task, id_of_set, set_names, tasks_of
 from .feedback import feedback, paragraph
 from .sealed import SEALED_KEYS
 from .tasks import Case, Task
@@ -103,7 +103,9 @@ def show_total(number: str) -> None:
     Total: 1 of 20 points. Next is task 2, poisson_rate.
     """
     if not (names := [name for name in set_names() if id_of_set(name) == number]):
-        raise ValueError(f'there is no set {number!r}; give its number as a string, such as "03"')
+        raise ValueError(
+            f'there is no set {number!r}; give its number as a string, such as "03". {NOT_OPENED}'
+        )
     answers = sys._getframe(1).f_globals
     verdicts = [_verdict_on(task, answers) for task in tasks_of(names[0])]
     for verdict in verdicts:

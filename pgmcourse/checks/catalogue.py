@@ -27,6 +27,10 @@ class OwnSet:
 
 
 OWN_SETS: dict[str, OwnSet] = {}
+NOT_OPENED = (
+    "For your instructor's own set, first run the notebook's cell that calls open_set. "
+    "If it is gone, copy it from a fresh copy of the notebook"
+)
 
 
 def course_set_names() -> list[str]:
@@ -62,7 +66,7 @@ def find_task(task_id: str) -> Task:
         raise ValueError(f"there is no task {task_id!r}; that set has {', '.join(t.id for t in known)}")
     raise ValueError(
         f'there is no task {task_id!r}; an id starts with its set\'s number: "03.bernoulli_mle". '
-        "For your instructor's own set, first run the notebook's cell that calls open_set"
+        + NOT_OPENED
     )
 
 

@@ -87,7 +87,10 @@ class SolutionsNotebook:
             raise
         except Exception as error:
             edited = f" with the edits {list(edits)}" if edits else ""
-            raise BrokenSet(f"{self.path}: {name} cannot be loaded{edited}: {error!r}") from error
+            cause = f"{type(error).__name__}: {error}" + ". Is that file in DATA?" * isinstance(
+                error, OSError
+            )
+            raise BrokenSet(f"{self.path}: {name} cannot be loaded{edited}: {cause}") from error
         return namespace[name]
 
     @cached_property

@@ -56,6 +56,11 @@ class Key:
             return [(mistake, attempt(mistake.answer, self.encoded)) for mistake in self.task.mistakes]
 
 
+def require_working(task: Task) -> None:
+    """Raise `BrokenSet` now for a solution that crashes, or an edit that no longer fits it."""
+    _ = Key(task, task.cases()[:1]).solved, task.mistakes
+
+
 def judge(task: Task, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> Verdict:
     """Compare what an answer did on `cases` with what the solution does."""
     return judge_by(Key(task, cases), outcomes)

@@ -16,6 +16,7 @@ from pgmcourse.checks import CheckFailed, catalogue, check, hint, open_set, show
 from pgmcourse.course._errors import CourseError
 from pgmcourse.course.authoring.new import write_new_set
 from pgmcourse.course.authoring.release import pending_exercises
+from pgmcourse.course.grading.own_sets import add_sets_in
 from pgmcourse.course.grading.reading import released_cells
 
 SOLUTION = "### BEGIN SOLUTION\n    # Why.\n    {}\n    ### END SOLUTION"
@@ -188,6 +189,14 @@ def test_a_set_that_is_only_near_is_not_loaded(home):
             'edit("prior * ", "")',
             "is taken for 'You left out the prior.'",
         ),
+        (".py", "for size in (4, 7):", "for size in ():", "no input is drawn from rng"),
+        (".ipynb", "### BEGIN SOLUTION", "", "put the body of smoothed_shares between"),
+        (
+            ".ipynb",
+            "import numpy as np",
+            "import numpy; np = open('lost.csv')",
+            "lost.csv'. Is that file in DATA?",
+        ),
         (".py", "then(np.argmax)", "then(lambda p: p.nothing)", "never gives a result"),
         (".py", "DATA: list[str] = []", "DATA = ['gone.csv']", "lists gone.csv in DATA"),
         (".ipynb", r"open_set(\"quiz.py\")", r"open_set(\"quiz.py\"); x = 1", "must hold only that"),
@@ -201,6 +210,13 @@ def test_release_refuses_a_faulty_set(tmp_path, suffix, old, new, words):
     path.write_text(text.replace(old, new), "utf-8")
     with pytest.raises(CourseError, match=re.escape(words)):
         pending_exercises(tmp_path)
+
+
+def test_a_set_that_was_broken_by_a_mend_stops_the_grader_before_any_mark(tmp_path):
+    notebook, _ = write_new_set("quiz", tmp_path)
+    notebook.write_text(notebook.read_text("utf-8").replace("joint.sum()", "sum(joint)"), "utf-8")
+    with pytest.raises(CourseError, match="of an edit must be in cause_given once"):
+        add_sets_in(tmp_path)
 
 
 def test_release_refuses_a_solution_that_is_left_outside_its_markers(tmp_path):

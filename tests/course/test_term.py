@@ -169,6 +169,12 @@ def test_the_later_file_counts_unless_it_has_no_work():
         run([row("alee", 9)], [row("bray", 9, of=12)])
 
 
+def test_a_file_that_is_sent_afterwards_is_still_late():
+    files = [row("alee", 5, note="the platform marked it late")], [row("alee", 8)]
+    assert run(*files, settings="late_penalty = 10\n")[0]["hw1"][0] == "7"
+    assert run(*files, settings='late_penalty = 10\n[sets.hw1]\non_time = ["alee"]\n')[0]["hw1"][0] == "8"
+
+
 def test_nobody_is_guessed():
     rows = [row("Ann Lee", 1), row("Bo Ray", 2), row("bray", 3), row("Dee", 4), row("cy", "missing")]
     roster, settings = f"{CLASS}Ann Lee,1044,alee2\n", "zero_if_missing = true\n[total]\n"

@@ -1,5 +1,6 @@
 """What `release` adds for an instructor's own set: the sealed self-check, and a trial before it goes out."""
 
+import json
 import tempfile
 from contextlib import closing
 from pathlib import Path
@@ -51,8 +52,15 @@ def put_in_the_self_check(notebook: NotebookNode, own: OwnSet) -> None:
 def try_out(own: OwnSet, solved: NotebookNode, blank: bytes) -> None:
     """Full marks for the solutions, none for the blanks, and each mistake caught and named."""
     for task in own.tasks:
-        for seed in _SEEDS:
-            _require_named_mistakes(Key(task, task.cases(seed)), seed)
+        keys = {seed: Key(task, task.cases(seed)) for seed in _SEEDS}
+        for seed, key in keys.items():
+            _require_named_mistakes(key, seed)
+        if len({json.dumps(case) for key in keys.values() for case in key.encoded}) <= len(
+            set(map(json.dumps, keys[None].encoded))
+        ):
+            raise CourseError(
+                f"{task.id}: no input is drawn from rng, so the self-check would give away every result"
+            )
     with tempfile.TemporaryDirectory() as scratch, closing(Launcher()) as launcher:
         for what, content, status in [
             ("solution", notebook_bytes(solved), "right"),

@@ -9,7 +9,7 @@ from nbformat import NotebookNode, from_dict
 from ...checks.catalogue import add_own_set, load_own_set, load_set
 from ...checks.notebook import CHECK_CALL, BrokenSet
 from ...checks.tasks import Task
-from ...checks.verdict import Key
+from ...checks.verdict import require_working
 from .._content import notebooks_in
 from .._errors import CourseError, require_teach_extra
 from .._files import notebook_bytes, read_notebook, read_notebook_json
@@ -107,8 +107,12 @@ def _with_marks(notebook: NotebookNode, solution: Path, tasks: list[Task] | None
                 f"{solution}: cell {number} has nbgrader points, which grade would not count. Make it a task"
             )
     for task in tasks or load_set(tasks_file):
-        _ = Key(task, task.cases()[:1]).solved, task.mistakes  # a crash or a stale edit is found now
+        require_working(task)
         answer = answer_cell(notebook, task, solution)
+        if "BEGIN SOLUTION" not in answer.source:
+            raise CourseError(
+                f"{solution}: put the body of {task.name} between ### BEGIN SOLUTION and ### END SOLUTION"
+            )
         _mark(answer, grade_id=task.name, solution=True, grade=False, locked=False)
         _mark(
             checks[task.id],

@@ -72,7 +72,7 @@ def _grade(submission: Submission, rules: Rules, launcher: Launcher, journal: Jo
             return [ungraded(submission, "unreadable", str(error.strerror))]
         if own := script.unknown_own_set():
             reason = f"it answers an instructor's own set, {own}, and grading that needs its folder in --sets"
-            return [ungraded(submission, "not an exercise", reason)]
+            return [ungraded(submission, "wrong set" if rules.due else "not an exercise", reason)]
         if not (exercises := script.exercises()):
             return [ungraded(submission, "not an exercise", "the notebook holds none of the course's tasks")]
         if rules.due and rules.due not in exercises:

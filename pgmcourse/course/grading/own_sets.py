@@ -6,6 +6,7 @@ from pathlib import Path
 from ...checks.catalogue import OWN_SETS, add_own_set, load_own_set
 from ...checks.notebook import BrokenSet, solutions_notebook
 from ...checks.sealed import seal
+from ...checks.verdict import require_working
 from .._errors import CourseError
 
 _COMMENT = "# Run this cell first. It holds the checks, the hints and any data files.\n"
@@ -35,7 +36,9 @@ def add_sets_in(folder: Path) -> None:
     try:
         notebooks = list(filter(is_own_set, sorted(solutions.glob("*.ipynb"))))
         for notebook in notebooks:
-            add_own_set(load_own_set(notebook.with_suffix(".py")))
+            add_own_set(own := load_own_set(notebook.with_suffix(".py")))
+            for task in own.tasks:
+                require_working(task)
     except BrokenSet as error:
         raise CourseError(str(error)) from None
     if not notebooks:

@@ -36,6 +36,10 @@ def join(
                 old = joined.grades.get((person, name))
                 if old and new.has_no_work:
                     continue
+                if (
+                    old and old.is_late and not new.is_late
+                ):  # a file sent by mail does not say that it is late
+                    new = replace(new, notes=(*new.notes, *old.notes))
                 if old and not old.has_no_work and _outcome(old) != _outcome(new):
                     change = f"{_outcome(new)} in {new.path} replaces {_outcome(old)} in {old.path}"
                     notices.add(Topic.REPLACED, name, label(person), change)
