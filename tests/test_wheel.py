@@ -53,7 +53,7 @@ def test_the_wheel_holds_the_course_and_works_elsewhere(tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     notebooks = [name for name in zipfile.ZipFile(wheel).namelist() if name.endswith(".ipynb")]
     assert sorted(notebooks) == sorted(
-        f"pgmcourse/_content/{p.parent.name}/{p.name}" for p in PAGES + EXERCISES
+        f"pgmcourse/_content/{p.parent.name}/{p.name}" for p in PAGES + EXERCISES + SOLUTIONS
     )
 
     pgmcourse = install(wheel.as_uri(), tmp_path)
