@@ -56,7 +56,7 @@ def _contents(root: Path, readme: str) -> str:
         return [f"{p.stem[:2]} {titles.get(p.name, 'Start here')} <{kind}/{p.stem}>" for p in notebooks]
 
     titles = {name: title for title, name in re.findall(r"\[\d\d ([^]]+)\]\(lectures/([^)]+)\)", readme)}
-    manual = re.findall(r"^\| \[([^]]+)\]\((docs/\w+)\.md\)", readme, flags=re.M)
+    manual = re.findall(r"^\| \[([^]]+)\]\((docs/[\w-]+)\.md\)", readme, flags=re.M)
     sections = {
         "Lectures": numbered("lectures"),
         "Exercises": numbered("exercises"),
