@@ -16,7 +16,7 @@ from .notebook import SET_MODULES, BrokenSet, solutions_notebook
 from .tasks import Task
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class OwnSet:
     """`path` is its `.py` file, which students do not have."""
 

@@ -15,6 +15,7 @@ from .tasks import Mistake, Task
 from .verdict import Key
 
 _FORMAT = 1
+_SETTINGS = ("id", "points", "hints", "giveaways", "rtol", "atol")
 
 
 class SealedKey(Key):
@@ -75,7 +76,7 @@ def open_set(source: str) -> None:
 def _record(key: Key) -> dict[str, Any]:
     task = key.task
     return {
-        **{name: getattr(task, name) for name in ("id", "points", "hints", "giveaways", "rtol", "atol")},
+        **{name: getattr(task, name) for name in _SETTINGS},
         "cases": [[list(case), values] for case, values in zip(key.cases, key.encoded, strict=True)],
         "solved": key.solved,
         "mistakes": [
@@ -92,7 +93,7 @@ def _first_line(outcome: Outcome) -> Outcome:
 
 def _task_from(record: Mapping[str, Any]) -> Task:
     cases = [dict(zip(names, decode(values), strict=True)) for names, values in record["cases"]]
-    settings = {name: record[name] for name in ("id", "points", "hints", "giveaways", "rtol", "atol")}
+    settings = {name: record[name] for name in _SETTINGS}
     task = Task(draw_cases=lambda rng: cases, wrong_solutions=[], accept=None, **settings)
     SEALED_KEYS[task] = SealedKey(task, record)
     return task

@@ -99,7 +99,8 @@ class Factor:
     def reduce(self, evidence: Evidence) -> "Factor":
         """The slice that agrees with `evidence`. Observed variables leave the scope; others are ignored."""
         seen = [variable for variable in self._variables if variable in evidence]
-        return self._sliced({v: position_of(evidence[v], v, self._states) for v in seen})
+        positions = {v: position_of(evidence[v], v, self._states) for v in seen}
+        return Factor._of(*self._slice(positions), self._states)
 
     def normalize(self) -> "Factor":
         """φ / Σ φ."""
@@ -139,13 +140,13 @@ class Factor:
             kept, operation(self._values, tuple(map(self._variables.index, gone))), self._states
         )
 
-    def _sliced(self, positions: Mapping[Variable, int]) -> "Factor":
-        if positions.keys().isdisjoint(self._variables):
-            return self
-        index = tuple([positions.get(variable, slice(None)) for variable in self._variables])
-        return Factor._of(
-            [v for v in self._variables if v not in positions], self._values[index], self._states
-        )
+    def _slice(self, positions: Mapping[Variable, int]) -> tuple[tuple[Variable, ...], Floats]:
+        """The variables that are not at a given position, and the table over them."""
+        scope, values = self._variables, self._values
+        if positions.keys().isdisjoint(scope):
+            return scope, values
+        index = tuple([positions.get(variable, slice(None)) for variable in scope])
+        return tuple([variable for variable in scope if variable not in positions]), values[index]
 
     def _arranged(self, states: States) -> "Factor":
         """The same function, with its axes and states in the order of `states`."""

@@ -30,9 +30,8 @@ def fill_in_reused_answers(notebook: NotebookNode, own: OwnSet, path: Path) -> N
     """A reused task's answer cell was copied blank. It gets the course's solution, for the trial."""
     for task in own.tasks:
         if task.notebook.path != path.resolve():
-            answer_cell(notebook, task, path).source = answer_cell(
-                read_notebook(task.notebook.path), task, path
-            ).source
+            theirs = answer_cell(read_notebook(task.notebook.path), task, path)
+            answer_cell(notebook, task, path).source = theirs.source
 
 
 def put_in_the_self_check(notebook: NotebookNode, own: OwnSet) -> None:
@@ -55,9 +54,8 @@ def try_out(own: OwnSet, solved: NotebookNode, blank: bytes) -> None:
         keys = {seed: Key(task, task.cases(seed)) for seed in _SEEDS}
         for seed, key in keys.items():
             _require_named_mistakes(key, seed)
-        if len({json.dumps(case) for key in keys.values() for case in key.encoded}) <= len(
-            set(map(json.dumps, keys[None].encoded))
-        ):
+        handed_out = set(map(json.dumps, keys[None].encoded))
+        if all(json.dumps(case) in handed_out for key in keys.values() for case in key.encoded):
             raise CourseError(
                 f"{task.id}: no input is drawn from rng, so the self-check would give away every result"
             )

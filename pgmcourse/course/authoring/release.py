@@ -36,9 +36,10 @@ def pending_exercises(root: Path) -> dict[Path, bytes]:
         _require_pairs(root, solutions)
         for path in solutions:
             wanted[root / "exercises" / path.name] = exercise_from(path)
-            stored = nbformat.v4.to_notebook_json(read_notebook_json(path))  # with its outputs
-            if not is_own_set(path) and (marked := _with_marks(copy.deepcopy(stored), path)) != stored:
-                wanted[path] = notebook_bytes(marked)
+            if not is_own_set(path):
+                stored = nbformat.v4.to_notebook_json(read_notebook_json(path))  # with its outputs
+                if (marked := _with_marks(copy.deepcopy(stored), path)) != stored:
+                    wanted[path] = notebook_bytes(marked)
     except BrokenSet as error:
         raise CourseError(str(error)) from None
     return {path: text for path, text in wanted.items() if not path.exists() or path.read_bytes() != text}

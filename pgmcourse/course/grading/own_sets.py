@@ -1,9 +1,10 @@
 """An instructor's own sets: finding them in the folder that is named, and the cell that opens one."""
 
 import re
+from functools import cache
 from pathlib import Path
 
-from ...checks.catalogue import OWN_SETS, add_own_set, load_own_set
+from ...checks.catalogue import OWN_SETS, OwnSet, add_own_set, load_own_set
 from ...checks.notebook import BrokenSet, solutions_notebook
 from ...checks.sealed import seal
 from ...checks.verdict import require_working
@@ -48,7 +49,13 @@ def add_sets_in(folder: Path) -> None:
 def data_cells(set_name: str) -> list[str]:
     """Code that writes the set's data files, so that a mark never depends on a student's copy of them."""
     own = OWN_SETS.get(set_name)
-    return [opening_cell(seal(own.name, [], own.data_files))] if own and own.data_files else []
+    return [_data_cell(own)] if own and own.data_files else []
+
+
+@cache
+def _data_cell(own: OwnSet) -> str:
+    """Packed once for the whole class."""
+    return opening_cell(seal(own.name, [], own.data_files))
 
 
 def own_set_files() -> list[Path]:

@@ -1,15 +1,12 @@
 """Every set with its marks, and the next task. It runs no code, so the start page can show it at once."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...checks.notebook import TASK_HEADING
+from ...checks.notebook import CHECK_CALL, TASK_HEADING
 from .._content import content_root, notebooks_in
 from .._files import read_notebook_json
 from ._marks import Marks, begun_notebooks, read_marks
-
-_CHECK = re.compile(r'check\("(\d\d\.\w+)"')
 
 
 @dataclass
@@ -87,7 +84,7 @@ def _outline(blank: Path) -> SetProgress:
     for cell in cells:
         if heading := TASK_HEADING.search(cell["source"]):
             number, title, statement = int(heading[1]), heading[2], cell["id"]
-        elif check := _CHECK.match(cell["source"]):
+        elif check := CHECK_CALL.search(cell["source"]):
             tasks.append(
                 TaskProgress(check[1], number, title, statement, cell["metadata"]["nbgrader"]["points"])
             )

@@ -11,6 +11,7 @@ from ..._validation import Floats
 from ..errors import impossible
 from ..factor import Evidence, Variable
 from ..network import Network
+from .elimination import fix_evidence
 
 
 class Batch(NamedTuple):
@@ -46,17 +47,12 @@ class BatchedNetwork:
         self.log_constant = 0.0
         self.batches: list[Batch] = []
         by_shape = defaultdict(list)
-        for factor in network.factors:
-            reduced = factor._sliced(self.observed)
-            by_shape[reduced._values.shape].append(reduced)
-        for factors in by_shape.values():
-            scopes = np.array(
-                [[self.number[v] for v in factor.variables] for factor in factors], dtype=np.intp
-            )
+        for scope, values in fix_evidence(network.factors, self.observed):
+            by_shape[values.shape].append((scope, values))
+        for tables in by_shape.values():
+            scopes = np.array([[self.number[v] for v in scope] for scope, _ in tables], dtype=np.intp)
             with np.errstate(divide="ignore"):
-                log_tables = np.log(
-                    np.moveaxis(np.array([factor._values for factor in factors]), 0, -1), order="C"
-                )
+                log_tables = np.log(np.moveaxis(np.array([values for _, values in tables]), 0, -1), order="C")
             self._add(Batch(np.ascontiguousarray(scopes.T), log_tables))
         if self.log_constant == -np.inf or (self.log_own.max(axis=0) == -np.inf).any():
             raise impossible(self.evidence)

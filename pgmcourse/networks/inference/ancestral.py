@@ -29,7 +29,7 @@ def sample_forward(
             row *= n_states
             row += codes[parent]
         if variable in observed:
-            codes[variable] = np.full(size, observed[variable], dtype=_code_type(rows.shape[1]))
+            codes[variable] = np.full(size, observed[variable], dtype=code_type(rows.shape[1]))
             with np.errstate(divide="ignore"):
                 log_weights += np.log(rows[:, observed[variable]])[row]
         else:
@@ -41,13 +41,13 @@ def draw(rows: Floats, row: NDArray[np.intp], rng: np.random.Generator) -> NDArr
     """One state from each chosen row: the number of its running totals that a uniform draw reaches."""
     totals = rows.cumsum(axis=1)
     totals /= totals[:, -1:]  # exactly 1 from the last possible state on, so an impossible one is never drawn
-    uniform, state = rng.random(len(row)), np.zeros(len(row), dtype=_code_type(rows.shape[1]))
+    uniform, state = rng.random(len(row)), np.zeros(len(row), dtype=code_type(rows.shape[1]))
     for column in totals.T[:-1]:
         state += column.take(row) <= uniform
     return state
 
 
-def _code_type(n_states: int) -> np.dtype:
+def code_type(n_states: int) -> np.dtype:
     return np.min_scalar_type(-n_states)
 
 

@@ -62,14 +62,7 @@ def max_product(tables: Sequence[Table], plan: Plan) -> tuple[dict[Variable, int
 
 def fix_evidence(factors: Iterable[Factor], observed: Mapping[Variable, int]) -> list[Table]:
     """Cut each table down to the slice that agrees with the evidence."""
-    tables: list[Table] = []
-    for factor in factors:
-        scope, values = factor._variables, factor._values
-        if not observed.keys().isdisjoint(scope):
-            values = values[tuple([observed.get(variable, slice(None)) for variable in scope])]
-            scope = tuple([variable for variable in scope if variable not in observed])
-        tables.append((scope, values))
-    return tables
+    return [factor._slice(observed) for factor in factors]
 
 
 class Arithmetic(NamedTuple):

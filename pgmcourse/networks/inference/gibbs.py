@@ -19,7 +19,7 @@ from ..errors import require_room
 from ..factor import Evidence
 from ..network import Network
 from ._packed import PackedFactors, add_log_factor, is_possible, pack
-from .ancestral import sample_forward
+from .ancestral import code_type, sample_forward
 from .collapsing import Schedule, collapsed_schedule, plain_schedule
 from .samples import ChainSamples
 
@@ -139,7 +139,7 @@ class _Chain:
         self.network, self.observed = network, network._positions(evidence)
         self.schedule: Schedule = (plain_schedule if plain else collapsed_schedule)(network, evidence)
         self.factors = pack(self.schedule, network._sizes)
-        self._code_type = np.min_scalar_type(-self.factors.n_states.max())
+        self._code_type = code_type(self.factors.n_states.max())
 
     def run(self, x: Integers, sweeps: int, rng: np.random.Generator) -> np.ndarray:
         history = np.empty((sweeps, len(x)), self._code_type)
