@@ -2,7 +2,6 @@
 
 import base64
 import json
-import textwrap
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -62,15 +61,16 @@ def open_set(source: str) -> None:
         raise ValueError("this cell was changed. Copy it again from a fresh copy of the notebook") from None
     if content["format"] > _FORMAT:
         raise ValueError("this set was made with a newer pgmcourse. Install that, and restart the kernel")
-    if content["tasks"]:
-        add_own_set(OwnSet(content["name"], list(map(_task_from, content["tasks"]))))
     for name, text in content["files"].items():
         path, data = Path(Path(name).name), base64.b64decode(text)
         if not path.exists():
             path.write_bytes(data)
-        elif path.read_bytes() != data:
-            advice = f"Your {path} differs from this set's, and was kept. For the set's own, rename yours."
-            print(textwrap.fill(advice, 100))
+        elif path.read_bytes() != data:  # a right answer that read it would fail its check
+            raise FileExistsError(
+                f"your {path} differs from this set's, and was kept. Rename yours, and run this cell again"
+            )
+    if content["tasks"]:
+        add_own_set(OwnSet(content["name"], list(map(_task_from, content["tasks"]))))
 
 
 def _record(key: Key) -> dict[str, Any]:

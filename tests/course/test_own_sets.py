@@ -119,12 +119,13 @@ def test_the_self_check_marks_hints_and_names_mistakes(home, tmp_path, monkeypat
     assert "? any_best   only the grader can decide, up to 4 points" in capsys.readouterr().out
 
 
-def test_a_students_own_file_is_kept(home, tmp_path, monkeypatch, capsys):
+def test_a_students_own_file_is_kept_and_never_taken_for_the_sets(home, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("rates.txt").write_text("mine", encoding="utf-8")
-    open_as_a_student(home / "exercises" / "hw-1.ipynb")
+    with pytest.raises(FileExistsError, match="was kept"):
+        open_as_a_student(home / "exercises" / "hw-1.ipynb")
     assert Path("rates.txt").read_text(encoding="utf-8") == "mine"
-    assert "was kept" in capsys.readouterr().out
+    assert "hw-1" not in catalogue.OWN_SETS
 
 
 def test_the_instructors_checks_follow_each_saved_edit(tmp_path, monkeypatch):
