@@ -13,10 +13,12 @@ from ._sequences import (
 )
 from ._speech_search import SpeechSearch, load_speech_search
 from ._studies import (
+    load_credit,
     load_eight_schools,
     load_geyser_sequence,
     load_job_training,
     load_nile,
+    load_pbc,
     load_personality,
     load_share_returns,
     load_whickham,
@@ -32,6 +34,7 @@ __all__ = [
     "TaggedSentences",
     "ThInformation",
     "digit_cells",
+    "load_credit",
     "load_digits",
     "load_eight_schools",
     "load_gene_names",
@@ -43,6 +46,7 @@ __all__ = [
     "load_network",
     "load_nile",
     "load_old_faithful",
+    "load_pbc",
     "load_personality",
     "load_protein_graph",
     "load_proteins",

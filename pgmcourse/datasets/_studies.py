@@ -1,4 +1,4 @@
-"""Published studies and series of measurements, for Part VI."""
+"""Published studies and series of measurements, for Part VI and the projects."""
 
 import pandas as pd
 
@@ -96,3 +96,41 @@ def load_job_training() -> pd.DataFrame:
     {'survey': 15992, 'control': 260, 'trained': 185}
     """
     return pd.read_csv(DATA / "job_training.csv.gz")
+
+
+def load_credit() -> pd.DataFrame:
+    """4,454 applications for credit, each with its `status`, "good" or "bad" (from L. A. Belanche Muñoz).
+
+    Categories: `home`, `marital`, `records` and `job`. Numbers: `seniority`, `time`, `age`, `expenses`,
+    `income`, `assets`, `debt`, `amount` and `price`. The source defines no column and gives no units.
+    Six columns have holes, and `income` has the most.
+
+    >>> credit = load_credit()
+    >>> credit.shape, len(credit.dropna()), credit.status.value_counts().to_dict()
+    ((4454, 14), 4039, {'good': 3200, 'bad': 1254})
+    """
+    categories = dict.fromkeys(["status", "home", "marital", "records", "job"], "category")
+    return pd.read_csv(DATA / "credit.csv.gz", dtype=categories)
+
+
+def load_pbc() -> pd.DataFrame:
+    """418 Mayo Clinic patients of 1974-84 with primary biliary cholangitis (Therneau and Grambsch, 2000).
+
+    The index is the case number. The last 106 took no part in the trial, and lack nine of the columns.
+
+    - The patient: `age` in years, `sex`, and the treatment `trt`, "penicillamine" or "placebo"
+    - Signs: `ascites`, `hepato` (a large liver), `spiders` (malformed vessels in the skin), `edema`, and the
+      `stage` at biopsy, 1 to 4
+    - Tests: `bili` (bilirubin), `chol` (cholesterol) and `trig` (triglycerides) in mg/dl, `albumin` in g/dl,
+      urine `copper` in µg a day, the enzymes `alk.phos` and `ast`, the `platelet` count, and `protime`
+      (clotting time)
+    - The outcome: `status` is "dead", "transplant", or "censored" for one who had met neither when last seen,
+      and `time` is the number of days until then. So `time` is not known when a prediction is wanted.
+
+    >>> pbc = load_pbc()
+    >>> pbc.shape, len(pbc.dropna()), pbc.status.value_counts().to_dict()
+    ((418, 19), 276, {'censored': 232, 'dead': 161, 'transplant': 25})
+    """
+    words = ["status", "trt", "sex", "ascites", "hepato", "spiders", "edema"]
+    types = dict.fromkeys(words, "category") | {"stage": "Int64"}
+    return pd.read_csv(DATA / "pbc.csv.gz", index_col="id", dtype=types)
