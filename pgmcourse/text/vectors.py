@@ -15,6 +15,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_non_negative
 
 from .._validation import as_count_rows, as_features, as_integer, as_probabilities
+from ._stop_words import stop_words
 from .tokens import tokenize
 
 
@@ -22,15 +23,17 @@ class BagOfWords(TransformerMixin, BaseEstimator):
     """Texts to a sparse matrix whose entry (d, w) is N_dw, the count of word w in document d.
 
     A word is kept if it is in at least `min_documents` documents, in at most the share `max_share` of them,
-    and not among the `stop_words`. Of those, `max_words` keeps the commonest. With `ngrams=2`, each pair of
-    neighbouring words counts as a word too. Columns are in alphabetical order, `vocabulary_` gives each
-    word's column, and `transform` ignores words that have none.
+    and not among the `stop_words`, which are a list or "english". Of those, `max_words` keeps the commonest.
+    With `ngrams=2`, each pair of neighbouring words counts as a word too. Columns are in alphabetical order,
+    `vocabulary_` gives each word's column, and `transform` ignores words that have none.
 
     >>> bag = BagOfWords()
     >>> bag.fit_transform(["To be or not to be", "Be quick"]).toarray().tolist()
     [[2, 1, 1, 0, 2], [1, 0, 0, 1, 0]]
     >>> bag.get_feature_names_out().tolist()
     ['be', 'not', 'or', 'quick', 'to']
+    >>> BagOfWords(stop_words="english").fit(["To be or not to be", "Be quick"]).vocabulary_
+    {'quick': 0}
     """
 
     def __init__(
@@ -39,7 +42,7 @@ class BagOfWords(TransformerMixin, BaseEstimator):
         min_documents: int = 1,
         max_share: float = 1.0,
         max_words: int | None = None,
-        stop_words: Iterable[str] = (),
+        stop_words: str | Iterable[str] | None = (),
         ngrams: int = 1,
     ) -> None:
         self.min_documents, self.max_share, self.max_words = min_documents, max_share, max_words
@@ -52,9 +55,7 @@ class BagOfWords(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, texts: Iterable[str], y: Any = None) -> csr_array:
         """Choose the vocabulary and count, in one pass over the texts."""
-        if isinstance(self.stop_words, str):
-            raise TypeError("stop_words must be a list of words, but got one string")
-        self._stopped = frozenset(token for word in self.stop_words for token in tokenize(word))
+        self._stopped = frozenset(token for word in _listed(self.stop_words) for token in tokenize(word))
         seen: dict[str, int] = defaultdict(count().__next__)
         counts = self._count(texts, seen, grow=True)
         words = sorted(seen)
@@ -184,6 +185,14 @@ class TfIdf(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = tags.input_tags.positive_only = True
         return tags
+
+
+def _listed(words: str | Iterable[str] | None) -> Iterable[str]:
+    if not isinstance(words, str):
+        return () if words is None else words
+    if words != "english":
+        raise ValueError(f'stop_words must be "english" or a list of words, but got {words!r:.60}')
+    return stop_words()
 
 
 def _documents_with_each_word(counts: csr_array) -> np.ndarray:

@@ -72,7 +72,7 @@ def test_a_pipeline_takes_texts_and_names_its_features():
         (BagOfWords(), ["", "?!"], "hold no words"),
         (BagOfWords(), [], "hold no words"),
         (BagOfWords(min_documents=9), TEXTS, "leave no word"),
-        (BagOfWords(stop_words="english"), TEXTS, "list of words"),
+        (BagOfWords(stop_words="french"), TEXTS, "list of words, but got 'french'"),
     ],
 )
 def test_bad_input_is_named(bag, texts, message):
@@ -98,3 +98,12 @@ def test_the_stop_words_spare_nouns_and_take_contractions():
     assert list(bag.fit(["We don’t have the fire bill"]).vocabulary_) == ["bill", "fire"]
     with pytest.raises(ValueError, match="no words but stop words"):
         bag.fit(["to be or not to be"])
+
+
+@pytest.mark.parametrize(
+    ("setting", "kept"), [("english", ["fire", "spread"]), (None, ["didn't", "fire", "spread", "the"])]
+)
+def test_stop_words_can_be_given_as_in_scikit_learn(setting, kept):
+    bag = BagOfWords(stop_words=setting).fit(["The fire didn’t spread"])
+    assert list(bag.vocabulary_) == kept
+    assert bag.get_params()["stop_words"] == setting
