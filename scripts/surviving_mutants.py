@@ -110,7 +110,7 @@ def try_mutants(set_name: str) -> dict[str, bool]:
     """For each mutant of a set, whether the self-check calls it right."""
     passed = {}
     with warnings.catch_warnings(action="ignore"):
-        for task in tasks_of(set_name):
+        for task in (each for each in tasks_of(set_name) if each.kind == "function"):
             solution = task.notebook.load(task.name)  # a copy of its own, so that the judge's stays right
             trial = Trial(Key(task, task.cases()), solution)
             with _memory_limit():

@@ -36,9 +36,13 @@ def each(paths, *, after_first=()):
     return pytest.mark.parametrize("path", cases)
 
 
-def each_task():
-    """Run a test once for each task, under an id that `-k` finds by its set's name."""
-    tasks = [each for name in set_names() for each in tasks_of(name)]
+def tasks_of_kind(*kinds):
+    return [each for name in set_names() for each in tasks_of(name) if each.kind in kinds]
+
+
+def each_task(*kinds):
+    """Run a test once for each function task, or each of these kinds. `-k` finds it by its set's name."""
+    tasks = tasks_of_kind(*kinds or ["function"])
     return pytest.mark.parametrize("task", tasks, ids=lambda each: f"{each.notebook.path.stem}.{each.name}")
 
 

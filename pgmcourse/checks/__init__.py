@@ -10,6 +10,7 @@ from .choices import choice
 from .models import model
 from .notebook import notebook_beside
 from .numbers import number
+from .scores import scored
 from .sealed import open_set
 from .tasks import Case, EdgeCase, edit, task, then, written
 
@@ -27,6 +28,7 @@ __all__ = [
     "open_set",
     "reuse",
     "same",
+    "scored",
     "show_total",
     "task",
     "then",

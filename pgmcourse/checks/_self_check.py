@@ -10,7 +10,16 @@ from typing import Any
 
 from ._unwritten import shorten_errors_of_blank_answers
 from .attempt import Outcome, attempt, encode_cases, hand_over
-from .catalogue import NOT_OPENED, find_task, id_of_set, set_names, tasks_before, tasks_of
+from .catalogue import (
+    NOT_OPENED,
+    course_set_names,
+    find_task,
+    id_of_set,
+    set_names,
+    set_of,
+    tasks_before,
+    tasks_of,
+)
 from .feedback import feedback, paragraph
 from .sealed import SEALED_KEYS
 from .tasks import Case, Task, Written
@@ -22,6 +31,7 @@ _OTHER_ANSWERS = (
     "Check it against the statement yourself."
 )
 _WRITTEN = "Write your answer in the text cell above. This check cannot see it, so save before you hand in."
+_SELF_MARKING = "\nOn your own? Then save, remove the # before mark_yourself below, and run that cell."
 _SETTLED = ("right", "undecided", "pending")  # as far as a self-check can tell
 _hints_given: Counter[str] = Counter()
 
@@ -45,7 +55,7 @@ def check(task_id: str, answer: Any = ...) -> None:
     """Call the function `answer` on the task's inputs. Print its points if it is right.
 
     Otherwise raise `CheckFailed`, whose message gives an input, the expected and actual results,
-    and the mistake if it is a known one. Of a number or a choice, only the form is tested.
+    and the mistake if it is a known one. In a private set, a value is tested only for its form.
 
     >>> check("03.bernoulli_mle", lambda sample: sum(sample) / len(sample))
     ✓ bernoulli_mle   1 of 1 point
@@ -69,9 +79,12 @@ def check(task_id: str, answer: Any = ...) -> None:
 def _try(task: Task, answer: Any) -> tuple[Verdict, list[str]]:
     """The verdict, and the arguments that the answer changed."""
     if isinstance(task, Written):
-        return Verdict(task, "pending", _WRITTEN), []
-    if isinstance(task, ValueTask):  # a learner could try every choice until one passed
-        return judge_value(task, hand_over(answer), only_form=task.is_sealed or task.kind != "model"), []
+        is_public = set_of(task) in course_set_names()
+        return Verdict(task, "pending", _WRITTEN + _SELF_MARKING * is_public), []
+    if isinstance(task, ValueTask):
+        # In a private set, a student could try every choice until one passed.
+        only_form = task.is_sealed or (task.kind != "model" and set_of(task) not in course_set_names())
+        return replace(judge_value(task, hand_over(answer), only_form=only_form), expected=None), []
     cases = task.cases()
     outcomes = attempt(answer, encode_cases(cases), task.giveaways)
     changed = [

@@ -60,9 +60,13 @@ def notebook_of(set_name: str) -> SolutionsNotebook:
     return solutions_notebook((path or content_root() / "solutions" / f"{set_name}.py").with_suffix(".ipynb"))
 
 
+def set_of(task: Task) -> str:
+    """Its set's name, which is empty if that set is not known."""
+    return next((name for name in set_names() if id_of_set(name) == task.id.partition(".")[0]), "")
+
+
 def tasks_before(task: Task) -> list[Task]:
-    prefix = task.id.partition(".")[0]
-    tasks = [each for name in set_names() if id_of_set(name) == prefix for each in tasks_of(name)]
+    tasks = tasks_of(name) if (name := set_of(task)) else []
     return tasks[: tasks.index(task)] if task in tasks else []
 
 

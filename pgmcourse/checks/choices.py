@@ -45,7 +45,8 @@ def choice(
 ) -> Task:
     """A task whose answer is one of `options` or, with `several`, a list of all that apply.
 
-    The self-check tests only the form. `mistakes` has a message for a wrong option, or a tuple of them.
+    `mistakes` has a message for a wrong option, or a tuple of them.
+    The self-check of a private set tests only the form.
 
     >>> kind = choice(["chain", "fork", "collider"], mistakes={"fork": "Which way do the arrows point?"})
     """

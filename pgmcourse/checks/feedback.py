@@ -12,7 +12,6 @@ _WIDTH = 100
 _INDENT = " " * 12
 _MARKS = {"right": "✓", "partly": "◐", "untried": "○", "undecided": "?", "pending": "?", "marked": "✎"}
 _LABELS = {
-    "partly": "right but for an edge case",
     "untried": "not tried yet",
     "crashed": "crashed",
     "borrowed": "not your own",
@@ -26,7 +25,8 @@ def feedback(verdict: Verdict) -> str:
     task, status = verdict.task, verdict.status
     earned = "up to" if status in ("undecided", "pending") else f"{verdict.score:g} of"
     points = f"{earned} {task.points} point{'s' * (task.points != 1)}"
-    label = f"{_LABELS[status]}, " if status in _LABELS else ""
+    words = task.partly_words if status == "partly" else _LABELS.get(status)
+    label = f"{words}, " if words else ""
     lines = [f"{_MARKS.get(status, '✗')} {task.name}   {label}{points}"]
     lines += [_field(name, text) for name, text in particulars(verdict)]
     remarks = "\n".join([verdict.remark, *markers_words(verdict)])

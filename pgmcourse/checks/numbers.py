@@ -78,7 +78,7 @@ class Number(ValueTask):
 def number(
     *, within: float | None = None, hints: Sequence[str] = (), mistakes: Mapping[Any, str] | None = None
 ) -> Task:
-    """A task whose answer is one number. The self-check tests only that it is one.
+    """A task whose answer is one number. The self-check of a private set tests only that it is one.
 
     An answer may be off by `within`. By default it needs three significant digits, or must be exact if the
     solution is an int. `mistakes` has a message for each wrong value, `edit` or `then`.

@@ -13,13 +13,14 @@ from .choices import Choice
 from .models import Model
 from .numbers import Number
 from .plain import decode
+from .scores import Scored
 from .tasks import EdgeCase, Mistake, Task, Written
 from .values import ValueTask
 from .verdict import Key
 
-_FORMAT = 2  # format 1 had only functions, and no edge cases
+_FORMAT = 3  # format 1 had only functions, and no edge cases; format 2 had no scored tasks
 _SETTINGS = ("id", "points", "hints", "giveaways", "rtol", "atol", "edge_points")
-_KINDS: dict[str, type[Task]] = {each.kind: each for each in (Number, Choice, Model, Written)}
+_KINDS: dict[str, type[Task]] = {each.kind: each for each in (Number, Choice, Model, Scored, Written)}
 
 
 class SealedKey(Key):

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from .notebook import SolutionsNotebook
+from .notebook import SOLUTION, SolutionsNotebook
 
 Answer = Callable[..., Any]
 Case = dict[str, Any]  # the arguments of one call, in the order of the answer's parameters
@@ -70,6 +70,7 @@ class Task:
     """
 
     kind: ClassVar[str] = "function"
+    partly_words: ClassVar[str] = "right but for an edge case"
     draw_cases: Callable[[np.random.Generator], Iterable[Case]] = field(default=lambda rng: [])
     hints: Sequence[str] = ()
     wrong_solutions: Sequence[tuple[str, Any]] = ()
@@ -156,6 +157,12 @@ class Written(Task):
 
     kind: ClassVar[str] = "written"
     rubric: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def model_answer(self) -> str:
+        [section] = [each for id_, each in self.notebook.sections.items() if id_.endswith(f".{self.name}")]
+        texts = [self.notebook.cells[position][1] for position in section.cells]
+        return "\n\n".join(found[1] for text in texts for found in SOLUTION.finditer(text)).strip()
 
 
 def written(*, rubric: Mapping[str, float], hints: Sequence[str] = ()) -> Task:

@@ -13,6 +13,7 @@ from ._diagnoses import Pair, describe, diagnose
 from .attempt import Outcome, attempt, encode_cases
 from .notebook import BrokenSet
 from .plain import NotPlain, decode, decode_like
+from .scores import Scored
 from .tasks import Case, EdgeCase, Mistake, Task, Written
 from .values import BadForm, CannotJudge, ValueTask
 
@@ -46,13 +47,14 @@ class Verdict:
     mistake: str = ""  # its name, in the same words for all who made it
     first_failure: int = 0  # the position of the first input that failed
     by_hand: ByHand | None = None
+    earned: float = 0  # for the baselines that were beaten
 
     @property
     def score(self) -> float:
         if self.by_hand and self.status == "marked":
             return self.by_hand.points
         points = self.task.points
-        return {"right": points, "partly": points - self.task.edge_points}.get(self.status, 0)
+        return {"right": points, "partly": self.earned or points - self.task.edge_points}.get(self.status, 0)
 
     @property
     def found(self) -> Status:
@@ -86,6 +88,10 @@ def require_working(task: Task) -> None:
     if isinstance(task, Written):
         if not math.isclose(total := sum(task.rubric.values()), task.points):
             raise BrokenSet(f"{task.id} is worth {task.points} points, but its rubric adds up to {total:g}")
+    elif isinstance(task, Scored) and not math.isclose(
+        total := sum(points for _, points in task.baselines.values()), task.points
+    ):
+        raise BrokenSet(f"{task.id} is worth {task.points} points, but its baselines add up to {total:g}")
     elif isinstance(task, ValueTask):
         if faults := task.faults(task.right):
             raise BrokenSet(f"the solution of {task.id} is not right. {faults[0]}")
@@ -101,13 +107,17 @@ def require_working(task: Task) -> None:
 
 
 def judge_value(task: ValueTask, outcome: Outcome, *, only_form: bool = False) -> Verdict:
-    """The verdict on a number, a choice or a model."""
+    """The verdict on a number, a choice, a model or predictions."""
     if outcome.kind == "untried":
         return Verdict(task, "untried", f"Replace the dots in `{task.name} = ...` with your answer.")
     try:
         if outcome.kind != "value":
             raise BadForm(str(outcome.detail))
         value = task.read(outcome.detail)
+        if isinstance(task, Scored) and not only_form:
+            earned, words = task.standing(value)
+            status: Status = "right" if earned == task.points else "partly" if earned else "wrong"
+            return Verdict(task, status, words, earned=earned)
     except BadForm as error:
         return Verdict(task, "wrong", f"It cannot be marked: {error}.")
     got = task.in_words(value)

@@ -7,16 +7,15 @@ import math
 
 import numpy as np
 import pytest
-from support import each_task
+from support import each_task, tasks_of_kind
 
 from pgmcourse.checks._compare import same
 from pgmcourse.checks.attempt import Outcome
-from pgmcourse.checks.catalogue import set_names, tasks_of
 from pgmcourse.checks.feedback import feedback
 from pgmcourse.checks.plain import decode, encode
 from pgmcourse.checks.verdict import Key, judge_by
 
-TASKS = [task for name in set_names() for task in tasks_of(name)]
+TASKS = tasks_of_kind("function")
 every_task = each_task()
 
 

@@ -30,7 +30,8 @@ def answer(workspace, source, name=THIRD):
 
 
 def test_the_overview_has_every_task_with_its_points_and_its_cell(workspace):
-    for exercise_set, path in zip(overview(workspace).sets, EXERCISES, strict=True):
+    sets = sorted(overview(workspace).sets, key=lambda each: each.number)
+    for exercise_set, path in zip(sets, EXERCISES, strict=True):
         tasks = [(task.id, task.points) for task in exercise_set.tasks]
         assert tasks == [(task.id, task.points) for task in tasks_of(path.stem)]
         text = {cell.id: cell.source for cell in read(path).cells}

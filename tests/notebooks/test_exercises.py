@@ -21,12 +21,14 @@ def test_exercise_is_in_step(path):
 def test_each_task_has_an_answer_a_check_and_a_hint(path):
     cells, tasks = read(path).cells, tasks_of(path.stem)
     marked = [(cell.source, cell.metadata.nbgrader) for cell in cells if "nbgrader" in cell.metadata]
-    checks = [(source, marks.points) for source, marks in marked if marks.grade]
-    assert checks == [(f'check("{task.id}", {task.name})', task.points) for task in tasks]
+    assert [marks.points for _, marks in marked if marks.grade] == [task.points for task in tasks]
     answers = [source for source, marks in marked if marks.solution]
     for task, answer in zip(tasks, answers, strict=True):
-        assert f"def {task.name}(" in answer
-        assert re.search(r"### BEGIN SOLUTION\n\s+# \w", answer), "the solution does not explain itself"
+        if task.kind == "written":
+            assert {f'check("{task.id}")', f'# mark_yourself("{task.id}")'} <= set(sources(path, "code"))
+        else:
+            assert f'check("{task.id}", {task.name})' in sources(path, "code")
+            assert re.search(r"### BEGIN SOLUTION\n\s*# \w", answer), "the solution does not explain itself"
         assert f'# hint("{task.id}")' in sources(path, "code")
 
 
@@ -39,4 +41,6 @@ def test_exercise_leaks_no_answer(path):
     regions = re.findall(r"BEGIN SOLUTION\n(.*?)### END", "\n".join(sources(path, "code")), re.S)
     secrets = [line.strip() for region in regions for line in region.splitlines() if len(line.strip()) > 30]
     assert secrets
+    # A program to mend is mostly right, so its cell has the tag "broken".
+    visible = "\n".join(c.source for c in exercise.cells if "broken" not in c.metadata.get("tags", []))
     assert [line for line in secrets if line in visible] == []

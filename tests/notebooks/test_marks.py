@@ -16,7 +16,8 @@ def graded(path, launcher):
 @each(SOLUTIONS, after_first=pytest.mark.grader)
 def test_solutions_score_full_marks(path, launcher):
     verdicts = graded(path, launcher)
-    assert [verdict.score for verdict in verdicts] == [verdict.task.points for verdict in verdicts]
+    wanted = [("pending", 0) if v.task.kind == "written" else ("right", v.task.points) for v in verdicts]
+    assert [(verdict.status, verdict.score) for verdict in verdicts] == wanted
 
 
 @each(EXERCISES, after_first=pytest.mark.grader)

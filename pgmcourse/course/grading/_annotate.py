@@ -13,9 +13,9 @@ from .._files import NotANotebook, parse_notebook, require_notebook_size
 from ._entries import Entry
 from ._gradebook import UNFINISHED
 from ._text import without_paths
-from ._writing import RETURNED
 from .pages import notes_for_student
 from .result import Result
+from .writing import RETURNED
 
 _FIRST_LINE = f"{RETURNED}, version 1 -->"
 _MOST_CHARACTERS = 20_000

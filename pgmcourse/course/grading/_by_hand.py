@@ -152,8 +152,7 @@ def _question(task: Task, exercise: str) -> Question:
     prose = [text for kind, text in cells if kind == "markdown" and not SOLUTION.search(text)]
     statement = TASK_HEADING.sub("", "\n\n".join(prose)).strip()
     if isinstance(task, Written):
-        solutions = [found[1] for _, text in cells for found in SOLUTION.finditer(text)]
-        model, rubric = "\n\n".join(solutions).strip(), dict(task.rubric)
+        model, rubric = task.model_answer, dict(task.rubric)
     else:
         model, rubric = task.notebook.source(task.name), {}
     return Question(

@@ -17,7 +17,7 @@ from .result import Marking, Rules
 def followed_through(marking: Marking, examination: Examination, rules: Rules, launcher: Launcher) -> Marking:
     verdicts, stopped = list(marking.verdicts), dict(marking.stopped)
     for position, verdict in enumerate(marking.verdicts):
-        if verdict.status in ("right", "untried", "pending"):
+        if verdict.status in ("right", "untried", "pending") or verdict.task.kind == "scored":
             continue
         earlier, better = marking.verdicts[:position], None
         if isinstance(verdict.task, ValueTask) and verdict.task.kind != "model":
@@ -40,7 +40,7 @@ def _with_right_steps(
     steps = [v.task for v in earlier if v.status not in ("right", "pending") and v.task.name in used]
     if not steps or (again := examination.retried(verdict.task, steps, launcher)).score <= verdict.score:
         return None
-    state = "right" if again.status == "right" else "right but for an edge case"
+    state = "right" if again.status == "right" else verdict.task.partly_words
     remark = (
         f"It is {state} once {_names(steps)} {'are' if steps[1:] else 'is'} right, so that is not lost twice."
     )

@@ -183,7 +183,8 @@ def _loss(verdict: Verdict) -> str:
         return f"{name}: {BY_HAND}, {verdict.score:g} of {verdict.task.points}. {hand.reason}"
     if verdict.status == "pending":
         return f"{name}: pending" + (f", since {hand.flag}" if hand and hand.flag else "")
-    return f"{name}: {verdict.status.replace('partly', 'wrong on an edge case')}. {verdict.remark}"
+    words = verdict.task.partly_words if verdict.status == "partly" else verdict.status
+    return f"{name}: {words}. {verdict.remark}"
 
 
 def notes_of(row: Result) -> list[str]:

@@ -83,7 +83,11 @@ def _task_lines(rows: Sequence[Result]) -> list[str]:
     width = max(len(each.task.name) for each in totals)
     for each in totals:
         counts = [f"{each.statuses['right']} of {len(rows)} right"] * (each.task.kind != "written")
-        words = {"partly": "but for an edge case", "marked": BY_HAND, "pending": "pending"}
+        words = {
+            "partly": each.task.partly_words.removeprefix("right "),
+            "marked": BY_HAND,
+            "pending": "pending",
+        }
         counts += [f"{each.statuses[status]} {words[status]}" for status in words if each.statuses[status]]
         lines.append(f"    {each.task.name:{width}}   {', '.join(counts) or 'nobody answered'}")
         lines += [f"        {count} × {message}" for message, count in each.mistakes.most_common(2)]

@@ -16,10 +16,10 @@ from ._examine import DESK, Examination
 from ._follow_through import followed_through
 from ._journal import Journal
 from ._modules import Modules
-from ._writing import Writing
 from .reading import Script
 from .result import Result, Rules, ungraded
 from .submissions import Submission
+from .writing import Writing
 
 _FILES_FOR_A_JOB, _FILES_TO_SPARE = 5, 20
 

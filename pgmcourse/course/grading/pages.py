@@ -28,15 +28,15 @@ from ._gradebook import (
 )
 from ._report import headline
 from ._text import one_line, without_paths
-from ._writing import without_pictures
 from .reading import released_cells
 from .result import Result, Rules
 from .submissions import Student
+from .writing import without_pictures
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _LABELS = {
     "right": "right",
-    "partly": "right but for an edge case",
+    "partly": "partly right",
     "wrong": "wrong",
     "crashed": "crashed",
     "borrowed": "borrowed",
@@ -136,7 +136,7 @@ def _call_of(verdict: Verdict) -> list[tuple[str, str]]:
 
 def _columns(totals: Sequence[TaskTotals]) -> dict[str, str]:
     """The statuses that most sets never have are left out of the summary unless they occur."""
-    rare = {"partly": "edge case", "marked": "by hand", "pending": "pending"}
+    rare = {"partly": "partly", "marked": "by hand", "pending": "pending"}
     occurring = {status for each in totals for status in each.statuses}
     return {s: rare.get(s, label) for s, label in _LABELS.items() if s in occurring or s not in rare}
 

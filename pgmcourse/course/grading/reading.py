@@ -28,6 +28,7 @@ _SHELL = re.compile(
     r"^[ \t]*((\w+ *= *)?!!?[a-z]|%(pip|conda|mamba|uv|%?sx|%bash|%sh|%script)\b)", re.MULTILINE
 )
 _ONLY_A_CHECK = re.compile(r"""check\( *["'][\w.-]+["'](, *\w+)? *\)""")
+_SELF_MARK = re.compile(r"(# *)?mark_yourself\([^\n]*")
 BLANK_VALUE, BLANK_TEXT = "# YOUR ANSWER HERE", "YOUR ANSWER HERE"
 _BLANKS = re.compile(f"# YOUR CODE HERE|{BLANK_VALUE}")
 
@@ -158,7 +159,7 @@ class Script:
         released = {source for name in exercises for source in released_cells(name)[1:]}
         idle = {f'# hint("{task.id}")' for task in tasks} | {""}
         cells = {n: source for n, source in self.code.items() if source.strip() not in idle}
-        cells = {n: source for n, source in cells.items() if not OPENING_CELL.fullmatch(source.strip())}
+        cells = {n: s for n, s in cells.items() if not (OPENING_CELL.fullmatch(s.strip()) or marks_itself(s))}
         for task in tasks:
             blanks = [n for n in self.answer_cells(task) if _is_blank(self.code[n])]
             if len(blanks) < len(self.answer_cells(task)):
@@ -185,6 +186,11 @@ class Script:
                 yield f"cell {number} replaces check, which earns nothing: the grader calls the answers"
             if _SHELL.search(source):
                 yield f"cell {number} has a shell command, which was not run"
+
+
+def marks_itself(source: str) -> bool:
+    """Whether a cell holds only a learner's call of `mark_yourself`, which is no part of their answer."""
+    return bool(_SELF_MARK.fullmatch(source.strip()))
 
 
 def definitions_in(source: str) -> str:

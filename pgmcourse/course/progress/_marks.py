@@ -1,6 +1,7 @@
 """The marks that were last given to a workspace's notebooks, and which notebooks have changed since."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from .._workspace import STATE_FOLDER
 
 MARKS_FILE = f"{STATE_FOLDER}/progress.json"
 _FORMAT = 1
+_WRITTEN_CHECK = re.compile(r'check\("[^"]+"\)')
 
 
 @dataclass(frozen=True)
@@ -36,15 +38,16 @@ class Marks:
 
 
 def begun_notebooks(workspace: Path) -> dict[str, str]:
-    """The notebooks in `exercises/` whose code is not a blank set's, each with its version.
+    """The notebooks in `exercises/` whose work is not a blank set's, each with its version.
 
-    The version covers the notebook's code and the checks, so it changes whenever the marks could.
+    The version covers the notebook's code, its text if it has written tasks, and the checks, so it changes
+    whenever the marks could.
     """
-    blanks = {_code_digest(path) for path in notebooks_in(content_root() / "exercises")}
+    blanks = {_work_digest(path) for path in notebooks_in(content_root() / "exercises")}
     checks = grader_version(modules_in(workspace))
     paths = [path.relative_to(workspace) for path in sorted(workspace.glob("exercises/**/*.ipynb"))]
     visible = [path for path in paths if not any(part.startswith(".") for part in path.parts)]
-    codes = {path.as_posix(): _code_digest(workspace / path) for path in visible}
+    codes = {path.as_posix(): _work_digest(workspace / path) for path in visible}
     return {name: digest([code, checks]) for name, code in codes.items() if code not in blanks}
 
 
@@ -72,10 +75,11 @@ def write_marks(workspace: Path, marks: dict[str, Marks]) -> None:
     write_whole(workspace / MARKS_FILE, (json.dumps(stored, indent=1) + "\n").encode())
 
 
-def _code_digest(path: Path) -> str:
+def _work_digest(path: Path) -> str:
     try:
         cells = read_notebook_json(path)["cells"]
     except (NotANotebook, OSError) as error:
         return digest(str(error))
-    code = [cell["source"].strip() for cell in cells if cell["cell_type"] == "code"]
-    return digest([source for source in code if source])
+    takes_words = any(_WRITTEN_CHECK.match(cell["source"]) for cell in cells)
+    sources = [cell["source"].strip() for cell in cells if cell["cell_type"] == "code" or takes_words]
+    return digest([source for source in sources if source])

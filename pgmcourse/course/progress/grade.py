@@ -4,8 +4,13 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ._marks import Marks, TaskMark, begun_notebooks, modules_in, read_marks, write_marks
+
+if TYPE_CHECKING:
+    from ...checks.verdict import Verdict
+    from ..grading.result import Result
 
 _JOBS = 2  # a class server has many cores, and many learners
 
@@ -25,7 +30,6 @@ def _fresh_marks(workspace: Path, versions: dict[str, str]) -> Iterator[tuple[st
     from ..running.launcher import Launcher
 
     with closing(Launcher()) as launcher:  # it warms up while the grader is imported
-        from ...checks.feedback import feedback
         from ..grading.grader import grade_each
         from ..grading.result import Rules
         from ..grading.safety import use_sandbox
@@ -39,6 +43,21 @@ def _fresh_marks(workspace: Path, versions: dict[str, str]) -> Iterator[tuple[st
         for position, results in grade_each(submissions, rules, launcher, _JOBS):
             first = results[0]
             version = "" if first.status == "not graded" else versions[names[position]]
-            verdicts = [verdict for result in results for verdict in result.verdicts]
-            tasks = {each.task.id: TaskMark(each.status, each.score, feedback(each)) for each in verdicts}
+            tasks = {each.task.id: _mark(each, result) for result in results for each in result.verdicts}
             yield names[position], Marks(version, first.exercise, tasks, first.notes)
+
+
+def _mark(verdict: "Verdict", result: "Result") -> TaskMark:
+    """A written answer has the learner's own mark. A right value is withheld, so that they can try again."""
+    from ...checks.feedback import feedback
+    from ...checks.tasks import Written
+    from ..self_marking import own_mark
+
+    if not isinstance(task := verdict.task, Written):
+        said = verdict if task.kind == "function" else replace(verdict, expected=None)
+        return TaskMark(verdict.status, verdict.score, feedback(said))
+    if (points := own_mark(task, result.script.code.values() if result.script else [])) is not None:
+        return TaskMark("marked", points, "")
+    if not result.answers.get(task.id):
+        return TaskMark("untried", 0, "")
+    return TaskMark("pending", 0, f'It is answered. To mark it, run mark_yourself("{task.id}") below it.')

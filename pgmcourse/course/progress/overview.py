@@ -54,7 +54,7 @@ def overview(workspace: Path) -> Overview:
     begun, stored = begun_notebooks(workspace), read_marks(workspace)
     marks = {name: stored[name] for name in begun if name in stored}
     sets = []
-    for blank in notebooks_in(content_root() / "exercises"):
+    for blank in sorted(notebooks_in(content_root() / "exercises"), key=_place):
         sets.append(exercise_set := _outline(blank))
         number = exercise_set.number
         saved = {n: (workspace / n).stat().st_mtime for n in marks if marks[n].on_set(number)}
@@ -78,16 +78,19 @@ def overview(workspace: Path) -> Overview:
     )
 
 
+def _place(blank: Path) -> tuple[str, str]:
+    """A problem set names, in its metadata, the set that it comes after."""
+    return read_notebook_json(blank)["metadata"].get("pgmcourse", {}).get("after", blank.name[:2]), blank.name
+
+
 def _outline(blank: Path) -> SetProgress:
     """A set's tasks, read from its blank notebook. Importing all the checks would take seconds."""
     cells, tasks = read_notebook_json(blank)["cells"], []
     for cell in cells:
         if heading := TASK_HEADING.search(cell["source"]):
-            number, title, statement = int(heading[1]), heading[2], cell["id"]
+            number, title, statement, points = int(heading[1]), heading[2], cell["id"], int(heading[3])
         elif check := CHECK_CALL.search(cell["source"]):
-            tasks.append(
-                TaskProgress(check[1], number, title, statement, cell["metadata"]["nbgrader"]["points"])
-            )
+            tasks.append(TaskProgress(check[1], number, title, statement, points))
     name = cells[0]["source"].splitlines()[0].partition(" · ")[2]
     points = sum(task.points for task in tasks)
     lecture = f"lectures/{blank.name}" if (content_root() / "lectures" / blank.name).exists() else ""
@@ -105,4 +108,4 @@ def _next_task(sets: list[SetProgress]) -> str | None:
     """The first open task from the set that was worked on last, since a class may skip some sets."""
     latest = max(range(len(sets)), key=lambda position: sets[position].saved)
     tasks = [task for each in [*sets[latest:], *sets[:latest]] for task in each.tasks]
-    return next((task.id for task in tasks if task.status != "right"), None)
+    return next((task.id for task in tasks if task.status not in ("right", "marked")), None)

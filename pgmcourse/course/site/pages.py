@@ -52,7 +52,8 @@ def _banner(path: Path, *, has_deck: bool, is_offered: bool) -> str:
         ]
         how = "How to run it"
     else:
-        links.append(f'<a href="../lectures/{path.stem}.html">Lecture</a>')
+        has_lecture = (content_root() / "lectures" / path.name).exists()
+        links += [f'<a href="../lectures/{path.stem}.html">Lecture</a>'] * has_lecture
         how = "How to have your answers checked"
     if is_offered:
         links.append(f'<a href="../{offered_name(path)}" download>Download the notebook</a>')
@@ -71,8 +72,8 @@ def _contents(texts: dict[str, str]) -> str:
         return sorted(name for name in texts if name.startswith(folder))
 
     def numbered(name: str) -> str:
-        title = texts[name].partition("\n")[0].removeprefix("# ").removeprefix("Exercises ")
-        return f"{title} <{name}>"
+        title = texts[name].partition("\n")[0].removeprefix("# ")
+        return f"{re.sub('^(Exercises|Set) ', '', title)} <{name}>"
 
     listed = re.findall(r"^\| \[([^]]+)\]\((docs/[\w-]+\.md)\)", texts["README.md"], flags=re.MULTILINE)
     manual = {name: f"{title} <{name}>" for title, name in listed}

@@ -2,11 +2,18 @@
 
 import { button, element } from "./element.js";
 
-const SIGNS = { right: "✓", untried: "○" };
-const WORDS = { untried: "not tried yet", borrowed: "not your own" };
+const SIGNS = { right: "✓", untried: "○", partly: "◐", pending: "?", marked: "✎" };
+const WORDS = {
+  untried: "not tried yet",
+  borrowed: "not your own",
+  partly: "partly right",
+  pending: "answered, but not marked",
+  marked: "marked by you",
+};
 
 const paragraph = (...children) => element("p", {}, ...children);
-const hasFailed = ({ status }) => !(status in SIGNS);
+const hasFailed = ({ status }) => !["right", "untried", "pending", "marked"].includes(status);
+const isDone = ({ status }) => status === "right" || status === "marked";
 
 function details(key, summary, ...children) {
   const node = element("details", {}, element("summary", {}, summary), ...children);
@@ -39,7 +46,7 @@ export function progressView({ overview, last, offer, fetched, busy, error }, { 
 }
 
 function headline({ sets, score, points, changed }, busy) {
-  const finished = sets.filter((set) => set.score === set.points).length;
+  const finished = sets.filter((set) => set.tasks.every(isDone)).length;
   const grading = busy && changed.length > 0 && ` Grading what you have changed (${changed.length})…`;
   return element(
     "p",
@@ -52,7 +59,7 @@ function headline({ sets, score, points, changed }, busy) {
 
 function nextStep({ sets, next }, link) {
   const set = sets.find(({ tasks }) => tasks.some(({ id }) => id === next));
-  if (!set) return paragraph("Every task is right. You have finished the course.");
+  if (!set) return paragraph("Every task is done. You have finished the course.");
   const task = set.tasks.find(({ id }) => id === next);
   const reading = set.saved || !set.lecture ? [] : ["read ", link(`lecture ${set.number} · ${set.title}`, set.lecture), ", and then "];
   const label = `task ${task.number} of set ${set.number}: ${task.title}`;
@@ -68,7 +75,9 @@ function lastRead({ sets }, last, link) {
 }
 
 function table(sets, link) {
-  const heads = ["Set", "Tasks: ✓ right, ✗ not right yet, ○ not tried", "Points"];
+  const written = sets.some(({ tasks }) => tasks.some(({ status }) => status === "pending" || status === "marked"));
+  const key = `Tasks: ✓ right, ✗ not right yet, ○ not tried${written ? ", ? to mark, ✎ your own mark" : ""}`;
+  const heads = ["Set", key, "Points"];
   const head = element("tr", {}, heads.map((text) => element("th", { scope: "col" }, text)));
   return element("table", {}, head, sets.flatMap((set) => rows(set, link)));
 }
@@ -81,7 +90,7 @@ function rows(set, link) {
   });
   const cells = [link(`${set.number} · ${set.title}`, set.path), signs, `${set.score} / ${set.points}`];
   const row = element("tr", {}, cells.map((content) => element("td", {}, content)));
-  const remarks = [...set.tasks.filter(hasFailed).map(({ feedback }) => feedback), ...set.notes];
+  const remarks = [...set.tasks.filter((task) => !isDone(task) && task.status !== "untried").map(({ feedback }) => feedback), ...set.notes];
   if (!remarks.length) return [row];
   const said = details(set.number, "What the grader said", element("pre", {}, remarks.join("\n\n")));
   return [row, element("tr", { className: "pgm-remarks" }, element("td", { colSpan: 3 }, said))];

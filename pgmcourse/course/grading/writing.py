@@ -11,7 +11,7 @@ from ...checks.tasks import Task
 from ...checks.verdict import Verdict
 from .._fingerprint import digest
 from .own_sets import OPENING_CELL
-from .reading import BLANK_TEXT, released_cells
+from .reading import BLANK_TEXT, marks_itself, released_cells
 from .result import Marking
 
 Cell = dict[str, Any]
@@ -100,6 +100,7 @@ def _own_part(cell: Cell, exercises: list[str]) -> Cell:
             _BLANK.sub("", source).strip() in given
             or OPENING_CELL.fullmatch(source)
             or source.startswith(RETURNED)
+            or marks_itself(source)
         ):
             source = ""
         if cell["cell_type"] != "code":
