@@ -1,7 +1,8 @@
 """The Gaussian HMM beside hmmlearn's, and the Kalman smoother beside statsmodels'.
 
-Both HMMs run 30 rounds of EM with full covariances. Ours includes finding its start. hmmlearn is given our
-fitted model, so that it pays for no k-means, and must find the same likelihood for it.
+Both HMMs run 30 rounds of EM with full covariances. Ours includes finding its start. In the first row of each
+pair, hmmlearn is given our fitted model, so that it pays for no start, and must find the same likelihood for
+it. In the second, it finds its own start, as it does for a user, and must end no more than 0.1% above ours.
 statsmodels is asked only for the smoothed states and their covariances.
 """
 
@@ -48,7 +49,19 @@ def compare_hmms(X: list[np.ndarray], K: int) -> None:
     runners: dict[str, Any] = {"ours": lambda: ours.fit(X).history_[-1]}
     runners |= {f"hmmlearn ({way})": partial(theirs, way) for way in ("log", "scaling")}
     label = f"{len(X)}x{lengths[0]}x{rows.shape[1]}, K={K}"
-    report(label, race(runners, np.testing.assert_allclose, rounds=2), 1)
+    report(label, race(runners, np.testing.assert_allclose, rounds=3), 1)
+
+    def from_its_own_start() -> float:
+        peer = hmm.GaussianHMM(
+            K, "full", n_iter=ROUNDS, tol=-np.inf, random_state=0, implementation="scaling"
+        )
+        return float(peer.fit(rows, lengths).monitor_.history[-1])
+
+    def is_no_better(our_best: float, their_best: float) -> None:
+        assert their_best <= our_best + 1e-3 * abs(our_best), (our_best, their_best)
+
+    runners = {"ours": runners["ours"], "hmmlearn (scaling)": from_its_own_start}
+    report("own start", race(runners, is_no_better, rounds=3), 1)
 
 
 def compare_smoothers(M: int, holes: float, T: int = 100_000) -> None:

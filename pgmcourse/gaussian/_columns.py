@@ -28,7 +28,7 @@ def standardised(X: Floats, names: Any, *, shared_unit: bool = False) -> tuple[F
     return Z, X[0] + shift, units
 
 
-def require_room(D: int) -> None:
+def require_few_variables(D: int) -> None:
     if D > _MOST_VARIABLES:
         raise ValueError(
             f"there are {D:,} variables, and a model with D × D matrices takes at most {_MOST_VARIABLES:,}. "

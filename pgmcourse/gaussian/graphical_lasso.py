@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._compiled import compiled
 from .._validation import Floats, as_counts, as_features, labels_of
 from ..fitting import fit
-from ._columns import SINGULAR, require_room, standardised
+from ._columns import SINGULAR, require_few_variables, standardised
 
 _MOST_PASSES = 1000  # of one lasso; the next sweep goes on from where it stopped
 
@@ -114,7 +114,7 @@ class GraphicalLasso(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         """Learn from rows without holes. There may be fewer rows than columns."""
         names, X = labels_of(X), as_features(self, X, dtype=float, ensure_min_samples=2)
         N, D = X.shape
-        require_room(D)
+        require_few_variables(D)
         Z, mean, units = standardised(X, names)
         S, scale = Z.T @ Z / N, np.outer(units, units)
         alpha = np.sqrt(np.log(D) / N) if self.alpha is None else as_counts(self.alpha, "alpha", 0) / scale

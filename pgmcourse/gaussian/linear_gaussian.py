@@ -12,7 +12,7 @@ from .._compiled import compiled
 from .._validation import Floats, as_integer, as_numbers, as_positive, one_or_many
 from ..graphs.structure import Node, require_dag
 from ..probability import MultivariateGaussian
-from ._columns import SINGULAR, require_room, standardised
+from ._columns import SINGULAR, require_few_variables, standardised
 
 
 def joint(W: Floats, b: Floats, psi: Floats) -> tuple[Floats, Floats]:
@@ -43,7 +43,7 @@ class GaussianNetwork:
     ) -> None:
         self.weights, self.variances = _by_name(weights, "weights"), _by_name(variances, "variances")
         self.variables = list(self.variances)
-        require_room(len(as_positive(list(self.variances.values()), "variances")))
+        require_few_variables(len(as_positive(list(self.variances.values()), "variances")))
         given = _by_name(intercepts, "intercepts")
         one_or_many(list(given), self.variances, "variable")
         self.intercepts = dict.fromkeys(self.variables, 0.0) | given
@@ -70,7 +70,7 @@ class GaussianNetwork:
     def estimate(cls, graph: nx.DiGraph, table: pd.DataFrame) -> Self:
         """The most likely network on `graph`: a least-squares regression of each column on its parents."""
         require_dag(graph)
-        require_room(len(graph))
+        require_few_variables(len(graph))
         names, place = list(graph), {variable: i for i, variable in enumerate(graph)}
         Z, mu, units = standardised(_columns(table, names), names)
         kinds = [kind if kind == np.float32 else float for kind in table[names].dtypes]

@@ -17,6 +17,7 @@ from .kmeans import kmeans_steps, spread_out_rows
 
 _COVARIANCE_TYPES = ("full", "diag", "spherical")
 _KMEANS_STEPS = 20
+ROUNDING = 1e-11  # standardised values that are closer than this count as one
 
 
 def m_step(X: Floats, r: Floats, previous: Parameters, allowed: Callable[[Floats], Floats]) -> Parameters:
@@ -108,7 +109,8 @@ class GaussianMixture(Mixture):
             variances[:] = variances.mean()
         spreads = np.sqrt(np.where(variances > 0, variances, 1))
         self._unit = np.outer(spreads, spreads)  # the floor is measured in these
-        floor = _default_floor(X / spreads) if self.variance_floor is None else self.variance_floor
+        if (floor := self.variance_floor) is None:
+            floor = np.clip(rounding_variances(X / spreads).min(), 1e-10, 1e-6)
         self._floor = float(as_counts(floor, "variance_floor", ndim=0))
         return X
 
@@ -142,7 +144,7 @@ class GaussianMixture(Mixture):
         return rows
 
 
-def _default_floor(Z: Floats) -> float:
-    """The variance of rounding to the smallest gap between two values of a column, within limits."""
+def rounding_variances(Z: Floats) -> Floats:
+    """For each standardised column, the variance of rounding to the smallest gap between two values."""
     gaps = np.diff(np.sort(Z, axis=0), axis=0)
-    return float(np.clip(gaps.min(where=gaps > 0, initial=1) ** 2 / 12, 1e-10, 1e-6))
+    return gaps.min(axis=0, where=gaps > ROUNDING, initial=1) ** 2 / 12

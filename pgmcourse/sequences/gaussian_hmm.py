@@ -16,8 +16,10 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
+from .._compiled import compiled
 from .._validation import Floats, Integers, as_counts, as_integer
 from ..fitting import fit_best
+from ..mixtures.gaussian import ROUNDING, rounding_variances
 from ..mixtures.kmeans import kmeans_steps, spread_out_rows
 from ..probability.tables import normalize_rows
 from ._batch import first_rows, log, reuse_freed_memory, starts_of
@@ -28,7 +30,6 @@ from .inference.forward_backward import from_scores
 
 _HIGHEST_FLOOR = 1e-6  # of a state's variance, as a share of the data's own
 _THINNEST = 1e-8  # a state's variance in any direction, as a share of its variances along the columns
-_ROUNDING = 1e-11  # standardised values that are closer than this count as one
 _SHORT = 10  # more flat series than this, all of one length up to this, look like the rows of a table
 _KMEANS_ROWS, _KMEANS_STEPS, _TINY = 1000, 3, 1e-140
 
@@ -49,7 +50,8 @@ def gaussian_baum_welch(
     """The parameters before each M step. `log_allowed` is −inf wherever a label rules a state out."""
     (pi, A, mu, Sigma, _), first = state, first_rows(starts)
     while True:
-        log_pi, log_A, log_b = log(pi), log(A), log_densities(groups, mu, Sigma) + log_allowed
+        log_pi, log_A, log_b = log(pi), log(A), log_densities(groups, mu, Sigma)
+        log_b += log_allowed
         log_p, _, r, xi = from_scores(log_pi, log_A, log_b, starts)  # E step
         log_prior = pseudocount * (log_pi.sum() + log_A.sum()) if pseudocount else 0
         yield State(pi, A, mu, Sigma, log_p + log_prior)
@@ -62,12 +64,27 @@ def log_densities(groups: Groups, mu: Floats, Sigma: Floats) -> Floats:
     """log b_t(k), from the marginal of the entries that were seen. With none seen, it is 0."""
     log_b = np.empty((len(mu), sum(x.shape[1] for *_, x in groups)))
     for seen, rows, x in groups:
-        root = np.linalg.cholesky(Sigma[:, seen][:, :, seen])
-        constants = np.log(math.sqrt(2 * math.pi) * root.diagonal(axis1=1, axis2=2)).sum(axis=1)
-        for k, inverse in enumerate(np.linalg.inv(root)):
-            u = np.dot(inverse, x - mu[k, seen, None])
-            log_b[k, rows] = -0.5 * np.einsum("it,it->t", u, u) - constants[k]
+        roots = np.linalg.cholesky(Sigma[:, seen][:, :, seen])
+        log_b[:, rows] = _log_normals(x, np.ascontiguousarray(mu[:, seen]), roots)
     return log_b.T
+
+
+@compiled()
+def _log_normals(x: Floats, mu: Floats, L: Floats) -> Floats:
+    """log N(x_t | μ_k, L_k L_kᵀ) = −Σ_i (u_i² / 2 + log(√2π L_kii)), where L_k u = x_t − μ_k."""
+    (D, T), logs, u = x.shape, np.zeros((len(mu), x.shape[1])), np.empty(x.shape)
+    for k in range(len(mu)):
+        for i in range(D):
+            scale, constant = 1 / L[k, i, i], math.log(math.sqrt(2 * math.pi) * L[k, i, i])
+            for t in range(T):
+                u[i, t] = x[i, t] - mu[k, i]
+            for j in range(i):
+                for t in range(T):
+                    u[i, t] -= L[k, i, j] * u[j, t]
+            for t in range(T):
+                u[i, t] *= scale
+                logs[k, t] -= u[i, t] ** 2 / 2 + constant
+    return logs
 
 
 def weighted_gaussians(groups: Groups, r: Floats, mu: Floats, Sigma: Floats) -> tuple[Floats, Floats]:
@@ -135,7 +152,7 @@ class GaussianHMM(Labeller):
         if len(states) > (n_seen := np.sum(~np.isnan(Z).all(axis=1))):
             raise ValueError(f"{len(states):,} states are too many for {n_seen:,} steps with a measurement")
         reuse_freed_memory()
-        floor, turns = _floor_of(Z), count()
+        floor, turns = np.minimum(rounding_variances(Z), _HIGHEST_FLOOR), count()
 
         def run(rng: np.random.Generator) -> Iterator[State]:
             start = _start(Z, len(states), rng, by_splitting=next(turns) == 1)
@@ -236,7 +253,7 @@ class _Part(NamedTuple):
 def _part(rows: Floats, parent: _Part | None = None) -> _Part:
     n, (centre, wide) = (~np.isnan(rows)).sum(axis=0), parent[1:3] if parent else (0, 1)
     mean = np.where(n, np.nansum(rows, axis=0) / np.maximum(n, 1), centre)
-    spread = (np.nansum((rows - mean) ** 2, axis=0) + wide) / (n + 1) + _ROUNDING**2
+    spread = (np.nansum((rows - mean) ** 2, axis=0) + wide) / (n + 1) + ROUNDING**2
     return _Part(rows, mean, spread, len(rows) * np.log(len(rows)) - n @ np.log(spread) / 2)
 
 
@@ -258,14 +275,10 @@ def _split(rows: Floats, K: int) -> list[_Part]:
     return parts
 
 
-def _floor_of(Z: Floats) -> Floats:
-    """For each column, the variance of rounding to the smallest gap between two of its values."""
-    gaps = np.diff(np.sort(Z, axis=0), axis=0)
-    return np.minimum(gaps.min(axis=0, where=gaps > _ROUNDING, initial=1) ** 2 / 12, _HIGHEST_FLOOR)
-
-
 def _floored(Sigma: Floats, floor: Floats) -> tuple[Floats, np.ndarray]:
     """The most likely covariances that respect the floor, and which of them lie on it."""
     least = np.sqrt(np.maximum(floor, _THINNEST * Sigma.diagonal(axis1=1, axis2=2)))[:, None]
-    variances, axes = np.linalg.eigh(Sigma / (least * least.mT))
-    return (axes * np.maximum(variances, 1)[:, None]) @ axes.mT * (least * least.mT), variances[:, 0] <= 1.001
+    variances, axes = np.linalg.eigh(Sigma / (unit := least * least.mT))
+    if (on_floor := variances[:, 0] <= 1.001).any():
+        Sigma = (axes * np.maximum(variances, 1)[:, None]) @ axes.mT * unit
+    return Sigma, on_floor

@@ -239,3 +239,9 @@ def test_a_front_door_needs_a_mediator_and_a_back_door_excludes_the_outcome(two_
 def test_a_test_that_gives_no_p_value_is_refused():
     with pytest.raises(ValueError, match="no p-value"):
         pc_search("abc", lambda a, b, given: math.nan)
+
+
+def test_a_cpdag_is_as_far_from_a_graph_as_its_own_dags_are():
+    chain, collider = nx.DiGraph(["ab", "bc"]), nx.DiGraph(["ab", "cb"])
+    assert networks.cpdag_distance(graphs.cpdag(chain), chain) == 0
+    assert networks.cpdag_differences(graphs.cpdag(chain), collider) == ([], [], [("a", "b"), ("b", "c")])

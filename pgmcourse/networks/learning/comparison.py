@@ -3,6 +3,8 @@
 from itertools import combinations
 from typing import NamedTuple
 
+import networkx as nx
+
 from ...graphs import cpdag
 from ..bayesian import BayesianNetwork
 from ..factor import Variable
@@ -28,6 +30,8 @@ class Differences(NamedTuple):
 def cpdag_differences(learned: Dag, truth: Dag) -> Differences:
     """Where the CPDAGs of two DAGs differ. A missing pair points as in `truth`, the others as in `learned`.
 
+    A graph that has an edge in both directions, as `pc` may give, is taken to be a CPDAG already.
+
     >>> import networkx as nx
     >>> cpdag_differences(nx.DiGraph(["ab", "bc"]), nx.DiGraph(["ab", "cb"]))
     Differences(missing=[], extra=[], misdirected=[('a', 'b'), ('b', 'c')])
@@ -35,7 +39,7 @@ def cpdag_differences(learned: Dag, truth: Dag) -> Differences:
     ours, theirs = (each.graph if isinstance(each, BayesianNetwork) else each for each in (learned, truth))
     if unshared := set(ours) ^ set(theirs):
         raise ValueError(f"both graphs need the same nodes, but only one has {min(unshared, key=repr)!r}")
-    patterns, found = (cpdag(ours), cpdag(theirs)), Differences([], [], [])
+    patterns, found = (_pattern(ours), _pattern(theirs)), Differences([], [], [])
     for a, b in combinations(ours, 2):
         our_mark, their_mark = ((each.has_edge(a, b), each.has_edge(b, a)) for each in patterns)
         if our_mark != their_mark:
@@ -54,3 +58,8 @@ def cpdag_distance(learned: Dag, truth: Dag) -> int:
     0
     """
     return sum(map(len, cpdag_differences(learned, truth)))
+
+
+def _pattern(graph: nx.DiGraph) -> nx.DiGraph:
+    has_undirected_edge = graph.is_directed() and any(a != b and graph.has_edge(b, a) for a, b in graph.edges)
+    return graph if has_undirected_edge else cpdag(graph)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from ..._validation import as_numbers, one_or_many, require, with_holes
+from ..._validation import Integers, as_numbers, one_or_many, require, with_holes
 from ...probability import mutual_information
 from ..factor import Variable
 from ..records import DeclaredStates, Records, columns_named, columns_of
@@ -41,14 +41,17 @@ def chi_squared(
     names = columns_named(table, [a, b, *one_or_many(given, columns_of(table), "column")])
     records = Records(table, names, states).require_rows()
     setting, n_settings = records.groups(names[2:])
-    shape = n_settings, records.sizes[a], records.sizes[b]
-    cells = setting * shape[1] * shape[2] + records.cells([a, b])
-    observed = np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
-    observed = observed[observed.any(axis=(1, 2))]
-    N_a, N_b = observed.sum(axis=2, keepdims=True), observed.sum(axis=1, keepdims=True)
-    expected = N_a * N_b / N_a.sum(axis=1, keepdims=True)
-    statistic = float(np.sum((observed - expected)[expected > 0] ** 2 / expected[expected > 0]))
-    dof = int(np.sum((np.count_nonzero(N_a, axis=1) - 1) * (np.count_nonzero(N_b, axis=2) - 1)))
+    shape = records.sizes[a], records.sizes[b], n_settings
+    cells = records.cells([a, b]) * n_settings + setting
+    return pearson(np.bincount(cells, minlength=np.prod(shape)).reshape(shape))
+
+
+def pearson(N: Integers) -> ChiSquared:
+    """The test on the counts `N[state of a, state of b, setting of given]`."""
+    N_a, N_b = N.sum(axis=1), N.sum(axis=0)
+    expected = N_a[:, None] * N_b / np.maximum(N_a.sum(axis=0), 1)
+    statistic = float(((N - expected) ** 2 / (expected + (expected == 0))).sum())
+    dof = int(np.maximum((N_a > 0).sum(axis=0) - 1, 0) @ ((N_b > 0).sum(axis=0) - 1))
     return ChiSquared(statistic, dof, float(chdtrc(dof, statistic)) if dof else 1.0)
 
 

@@ -8,7 +8,6 @@ from itertools import combinations, count
 import networkx as nx
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
 
 from ..._validation import Integers, as_integer, as_probabilities
 from ...fitting.loop import progress_bar
@@ -16,6 +15,7 @@ from ...graphs.equivalence import is_forced
 from ..errors import require_room
 from ..factor import Variable
 from ..records import DeclaredStates, Records
+from .dependence import pearson
 
 Given = tuple[Variable, ...]
 Test = Callable[[Variable, Variable, Given], float]  # the p-value of a ⊥ b | given
@@ -111,15 +111,11 @@ def _checked_test(test: Test, a: Variable, b: Variable, given: Given) -> float:
 
 def _p_value(records: Records, a: Variable, b: Variable, given: Given) -> float:
     """The test of `chi_squared`, on columns that have been turned into codes once and for all."""
-    N = _counts(records, a, b, given)
-    N_a, N_b = N.sum(axis=1), N.sum(axis=0)
-    dof = np.maximum((N_a > 0).sum(axis=0) - 1, 0) @ ((N_b > 0).sum(axis=0) - 1)
+    _, dof, p_value = pearson(_counts(records, a, b, given))
     if not dof:
         # Nothing varies within a stratum, as when `given` determines a. That is no evidence against the edge.
         return 0.0 if given else 1.0
-    expected = N_a[:, None] * N_b / np.maximum(N_a.sum(axis=0), 1)
-    statistic = ((N - expected) ** 2 / (expected + (expected == 0))).sum()
-    return float(f"{chdtrc(dof, statistic):.9g}")  # so that rounding errors break no ties
+    return float(f"{p_value:.9g}")  # so that rounding errors break no ties
 
 
 def _counts(records: Records, a: Variable, b: Variable, given: Given) -> Integers:

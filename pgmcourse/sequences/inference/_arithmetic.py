@@ -1,4 +1,4 @@
-"""The two operations on which forward-backward spends its time, in forms that use vector instructions."""
+"""The operations on which forward-backward spends its time, in forms that use vector instructions."""
 
 import math
 
@@ -35,3 +35,11 @@ def exp_of_moderate(x: Floats, out: Floats) -> None:
         for _ in range(7):
             e *= e
         out[i] = e
+
+
+@compiled()
+def subtract_from_rows(M: Floats, v: Floats, out: Floats) -> None:
+    """out = M − v[:, None], which NumPy is slow at when the rows are short."""
+    for k in range(M.shape[1]):
+        for t in range(len(v)):
+            out[t, k] = M[t, k] - v[t]

@@ -19,7 +19,7 @@ from ..._compiled import compiled
 from ..._validation import Floats, Integers
 from .._batch import first_rows, log, require_possible, starts_of
 from ..chain import as_chain
-from ._arithmetic import MODERATE, exp_of_moderate, matrix_times_vector
+from ._arithmetic import MODERATE, exp_of_moderate, matrix_times_vector, subtract_from_rows
 from ._in_logs import passes_in_logs
 
 # While every A_jk and c_t is above this, a state whose share rounds to 0 is refilled at the next step by far
@@ -112,12 +112,13 @@ def from_probabilities(pi: Floats, A: Floats, b: Floats, starts: Integers) -> Ch
 
 def from_scores(log_pi: Floats, log_A: Floats, log_b: Floats, starts: Integers) -> ChainPosterior:
     """The same from logarithms of any size. Tables are shifted before exp, and log Z gets the shifts back."""
-    if max(log_b.max(), -log_b.min()) <= MODERATE:
-        b, shift = np.empty(log_b.shape), 0.0
+    b, shift = np.empty(log_b.shape), 0.0
+    if -log_b.min() <= MODERATE and log_b.max() <= MODERATE:
         exp_of_moderate(log_b.ravel(), b.ravel())
     else:
         tops = require_possible(log_b.max(axis=1), starts)
-        b, shift = np.ascontiguousarray(np.exp(log_b - tops[:, None])), tops.sum()
+        subtract_from_rows(log_b, tops, b)
+        b, shift = np.exp(b, out=b), tops.sum()
     pi_top, A_top, n = log_pi.max(), log_A.max(), len(first_rows(starts))
     if min(pi_top, A_top) > -np.inf and (
         found := rescaled_passes(np.exp(log_pi - pi_top), np.exp(log_A - A_top), b, starts)
