@@ -214,7 +214,8 @@ class Call:
 
 
 def _seeded(function: Callable[..., Any], inputs: dict[str, Any]) -> Any:
-    seed = {"random_state": 0} if "random_state" in inspect.signature(function).parameters else {}
+    known = inspect.signature(function).parameters
+    seed = {name: value for name, value in [("random_state", 0), ("n_resamples", 2)] if name in known}
     names = list(inputs)[1:]  # scikit-learn's wrappers rename the first parameter
     return function(*list(inputs.values())[:1], **{name: inputs[name] for name in names}, **seed)
 
@@ -233,6 +234,8 @@ def public_calls() -> Iterator[Call]:
     for package in PACKAGES:
         for name in set(package.__all__) - UNCHECKED:
             subject = getattr(package, name)
+            if subject is networks.NetworkClassifier:
+                yield from calls_of(subject)
             if inspect.isclass(subject) and (package is networks or _only_holds_results(subject)):
                 continue
             if package is not networks or inspect.signature(subject).parameters.keys() & LEARNS_FROM:

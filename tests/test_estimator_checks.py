@@ -3,7 +3,7 @@
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
-from pgmcourse import classify, gaussian, mixtures, search, text, topics, variational
+from pgmcourse import classify, gaussian, mixtures, networks, search, text, topics, variational
 
 NOT_A_CLASSIFIER = "the check reads classifier tags from anything sparse that has predict_proba"
 SPARSE_CHECKS = dict.fromkeys(
@@ -28,6 +28,7 @@ ESTIMATORS = [
     gaussian.GraphicalLasso(),
     mixtures.BernoulliMixture(2),
     mixtures.GaussianMixture(2),
+    networks.NetworkClassifier(),
     search.GaussianProcessRanker(),
     search.PairwiseRanker(),
     search.RidgeRanker(),

@@ -97,7 +97,7 @@ def check_holes(call):
         first, *others = (outcome(call, **{name: with_first(value, hole)}) for hole in holes)
         for hole, other in zip(holes[1:], others, strict=True):
             assert same(first, other), f"{hole!r} and NaN differ in {name}: {other!r:.60}, {first!r:.60}"
-        if first != REFUSED and call.name != "with_stand_ins":  # which hands its holes on
+        if first != REFUSED and call.name not in ("with_stand_ins", "cut_bins"):  # which hand their holes on
             assert not any(map(pd.isna, set(first) - set(call()))), f"a hole in {name} spreads to the result"
 
 

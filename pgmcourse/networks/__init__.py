@@ -3,7 +3,10 @@
 Variables and states are labels of your choice. Nothing is changed in place. See docs/networks.md.
 """
 
+import typing as _typing
+
 from .bayesian import BayesianNetwork
+from .bins import cut_bins
 from .errors import ImpossibleEvidence, TooLarge, UnreliableEstimate
 from .factor import Factor
 from .inference.approximation import Approximation, Beliefs
@@ -17,6 +20,7 @@ from .inference.importance_sampling import likelihood_weighting, rejection_sampl
 from .inference.junction_tree import elimination_plan, junction_tree
 from .inference.mean_field import mean_field, mean_field_steps
 from .inference.samples import ChainSamples, ImportanceSamples
+from .learning.bootstrap import edge_confidence
 from .learning.chow_liu import chow_liu, maximum_spanning_tree
 from .learning.comparison import Differences, cpdag_differences, cpdag_distance
 from .learning.dependence import (
@@ -36,6 +40,9 @@ from .learning.scores import bdeu_score, bic_score, family_score, likelihood_sco
 from .markov import MarkovNetwork, grid_network
 from .network import Network
 
+if _typing.TYPE_CHECKING:
+    from .learning.classifier import NetworkClassifier
+
 __all__ = [
     "Approximation",
     "Ascent",
@@ -54,6 +61,7 @@ __all__ = [
     "Learned",
     "MarkovNetwork",
     "Network",
+    "NetworkClassifier",
     "NotIdentified",
     "TooLarge",
     "UnreliableEstimate",
@@ -68,8 +76,10 @@ __all__ = [
     "count_table",
     "cpdag_differences",
     "cpdag_distance",
+    "cut_bins",
     "dual_decomposition",
     "dual_decomposition_steps",
+    "edge_confidence",
     "effective_sample_size",
     "elimination_plan",
     "em_steps",
@@ -102,3 +112,17 @@ __all__ = [
     "rejection_sampling",
     "threshold_graph",
 ]
+
+
+if not _typing.TYPE_CHECKING:  # which would then accept any name
+
+    def __getattr__(name: str) -> type:
+        """scikit-learn is slow to import, and only the classifier needs it."""
+        if name != "NetworkClassifier":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from .learning.classifier import NetworkClassifier
+
+        return NetworkClassifier
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -13,7 +13,7 @@ from .._validation import as_integer, one_or_many
 from ..graphs.structure import require_dag, with_ancestors
 from ..probability import free_parameters
 from .conditional import conditional_factor
-from .factor import Evidence, Factor, Variable, checked_states, distinct
+from .factor import Evidence, Factor, Variable, checked_states, distinct, position_of_value
 from .inference.ancestral import as_table, sample_forward
 from .markov import MarkovNetwork
 from .network import Network, Positions
@@ -107,7 +107,8 @@ class BayesianNetwork(Network):
         parents, tables = dict(self._parents), dict[Variable, Any](self._tables)
         for variable, state in settings.items():
             one_or_many([variable], self._states, "variable in settings")
-            parents[variable], tables[variable] = (), {state: 1.0}
+            position = position_of_value(state, variable, self._states)
+            parents[variable], tables[variable] = (), {self._states[variable][position]: 1.0}
         return BayesianNetwork(self._states, parents, tables)
 
     def to_markov(self) -> MarkovNetwork:

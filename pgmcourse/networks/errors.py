@@ -4,6 +4,10 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import pandas as pd
+
+from .._validation import Floats
+
 
 class ImpossibleEvidence(ValueError):
     """The evidence has probability 0, so nothing can be conditioned on it.
@@ -45,6 +49,11 @@ def impossible(evidence: Mapping[Any, Any] | None) -> ImpossibleEvidence:
     shown = ", ".join(f"{variable}={state!r}" for variable, state in list(evidence.items())[:10])
     more = ", ..." if len(evidence) > 10 else ""
     return ImpossibleEvidence(f"impossible evidence: {shown}{more} has probability 0")
+
+
+def require_possible(log_p_rows: Floats, rows: pd.Index) -> None:
+    if (ruled_out := rows[log_p_rows == -math.inf]).size:
+        raise ImpossibleEvidence(f"impossible evidence: row {ruled_out.tolist()[0]!r} has probability 0")
 
 
 # 1.6 GB of doubles. A product briefly needs as much again.

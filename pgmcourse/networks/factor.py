@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from decimal import Decimal
+from fractions import Fraction
 from itertools import accumulate, chain
 from types import MappingProxyType
 from typing import Any, TypeAlias
@@ -10,12 +12,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .._validation import Floats, as_counts, one_or_many, unknown
+from .._validation import Floats, Integers, as_counts, one_or_many, unknown
 from .errors import require_room
 
 Variable: TypeAlias = Any  # anything hashable
 States: TypeAlias = Mapping[Variable, tuple[Any, ...]]
 Evidence: TypeAlias = Mapping[Variable, Any]
+
+_NUMBERS = (float, int, np.floating, np.integer, Decimal, Fraction)
 
 NOT_MATH = "tex2jax_ignore mathjax_ignore"  # the HTML classes that MathJax 2 and 3 leave alone
 
@@ -99,7 +103,7 @@ class Factor:
     def reduce(self, evidence: Evidence) -> "Factor":
         """The slice that agrees with `evidence`. Observed variables leave the scope; others are ignored."""
         seen = [variable for variable in self._variables if variable in evidence]
-        positions = {v: position_of(evidence[v], v, self._states) for v in seen}
+        positions = {v: position_of_value(evidence[v], v, self._states) for v in seen}
         return Factor._of(*self._slice(positions), self._states)
 
     def normalize(self) -> "Factor":
@@ -212,6 +216,34 @@ def position_of(state: Any, variable: Variable, states: States) -> int:
         return states[variable].index(state)
     except (TypeError, ValueError):
         raise unknown(f"state of {variable!r}", state, states[variable]) from None
+
+
+def position_of_value(value: Any, variable: Variable, states: States) -> int:
+    """The position of what was observed: a state, or a number that lies in one."""
+    try:
+        return states[variable].index(value)
+    except (TypeError, ValueError):
+        return int(bins_holding([value], variable, states[variable])[0])
+
+
+def bins_holding(values: Sequence[Any], variable: Variable, labels: Sequence[Any]) -> Integers:
+    """For each value, the position of the one state that is an interval around it."""
+    x = np.array([value if is_number(value) else np.nan for value in values], float)
+    inside = np.zeros((len(labels), len(x)), bool)
+    for k, label in enumerate(labels):
+        if isinstance(label, pd.Interval) and is_number(label.left):
+            above = x >= label.left if label.closed_left else x > label.left
+            below = x <= label.right if label.closed_right else x < label.right
+            inside[k] = above & below & np.isfinite(x)
+    for n in np.flatnonzero(inside.sum(axis=0) != 1).tolist():
+        if inside[:, n].any():
+            raise ValueError(f"{values[n]!r} lies in more than one state of {variable!r}. Give the interval")
+        raise unknown(f"state of {variable!r}", values[n], labels)
+    return inside.argmax(axis=0)
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, _NUMBERS) and not isinstance(value, bool | np.timedelta64)
 
 
 def index_of(variables: Sequence[Variable], states: States) -> pd.Index:

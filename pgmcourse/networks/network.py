@@ -10,9 +10,10 @@ from typing import Any
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from .._validation import Floats, one_or_many, unknown
-from .errors import MAX_ENTRIES, TooLarge, impossible, require_room
+from .errors import MAX_ENTRIES, TooLarge, impossible, require_possible, require_room
 from .factor import (
     NOT_MATH,
     Evidence,
@@ -21,14 +22,14 @@ from .factor import (
     Variable,
     distinct,
     index_of,
-    position_of,
+    position_of_value,
     state_indexes,
 )
 from .inference.elimination import Bucket, Table, fix_evidence, max_product, sum_product
 from .inference.junction_tree import pass_down
 from .inference.planning import Plan, make_plan
 from .inference.rows import RowInference
-from .records import Records
+from .records import Records, columns_of
 
 Positions = dict[Variable, int]  # evidence, as each state's place on its axis
 
@@ -38,8 +39,9 @@ _MAX_SHOWN = 12
 class Network:
     """p(x) = Π φ(x) / Z: the queries that `BayesianNetwork` and `MarkovNetwork` both answer.
 
-    `evidence` is a dict from variables to their observed states. A query whose tables would hold more than
-    `max_entries` numbers in all raises `TooLarge` before it starts.
+    `evidence` is a dict from variables to their observed states. Where the states are intervals, a number
+    stands for the one that holds it. A query whose tables would hold more than `max_entries` numbers in all
+    raises `TooLarge` before it starts.
 
     >>> from pgmcourse.networks import Factor, MarkovNetwork
     >>> pair = MarkovNetwork([Factor({"a": [0, 1], "b": [0, 1]}, [[1, 1], [3, 3]])])
@@ -148,6 +150,39 @@ class Network:
         logs = self._for_rows(table).log_totals([factor.values for factor in self._factors])
         return pd.Series(np.minimum(logs - self._log_normaliser(MAX_ENTRIES), 0), table.index)
 
+    def predict_proba(self, table: pd.DataFrame, target: Variable) -> pd.DataFrame:
+        """p(target | what each row shows), with the table's index and a column for each state.
+
+        Holes are summed out, and so are variables that have no column. The target's own column is ignored,
+        like any that is not a variable.
+
+        >>> from pgmcourse.datasets import load_network
+        >>> patients = pd.DataFrame({"smoke": ["yes", None], "xray": ["yes", "no"]}, index=["Ann", "Bo"])
+        >>> load_network("asia").predict_proba(patients, "lung")["yes"].round(3).to_dict()
+        {'Ann': 0.646, 'Bo': 0.001}
+        """
+        [target] = distinct([target], self._states)
+        seen = self._evidence_columns(table, target)
+        factors = self._relevant([target, *seen])
+        scopes, values = [factor.variables for factor in factors], [factor.values for factor in factors]
+        shown = table.loc[:, [name in seen for name in table.columns]]
+        rows = RowInference([*scopes, [target]], Records(shown, self._states, self._states, holes=True))
+        # One more factor, which is 1 at a single state of the target, gives log p(that state, row).
+        logs = np.transpose([rows.log_totals([*values, only]) for only in np.eye(self._sizes[target])])
+        require_possible(logs.max(axis=1), table.index)
+        return pd.DataFrame(softmax(logs, axis=1), table.index, index_of([target], self._states))
+
+    def predict(self, table: pd.DataFrame, target: Variable) -> pd.Series:
+        """The most probable state of `target` in each row, by `predict_proba`. Ties go to the earlier state.
+
+        >>> from pgmcourse.datasets import load_network
+        >>> patients = pd.DataFrame({"smoke": ["yes", None], "xray": ["yes", "no"]}, index=["Ann", "Bo"])
+        >>> load_network("asia").predict(patients, "lung").to_dict()
+        {'Ann': 'yes', 'Bo': 'no'}
+        """
+        p = self.predict_proba(table, target)
+        return pd.Series(p.columns[p.to_numpy().argmax(axis=1)], table.index, name=target)
+
     def probability(self, evidence: Evidence | None = None, *, max_entries: int = MAX_ENTRIES) -> float:
         """p(evidence). With hundreds of observations it underflows to 0: use `log_probability`."""
         return math.exp(self.log_probability(evidence, max_entries=max_entries))
@@ -184,6 +219,19 @@ class Network:
         records = Records(table, self._states, self._states, holes=True)
         return RowInference([factor.variables for factor in self._factors], records)
 
+    def _evidence_columns(self, table: pd.DataFrame, target: Variable) -> set[Variable]:
+        """The variables that have a column. A name that is nearly right must not pass for a missing one."""
+        columns, others = set(columns_of(table)), self._states.keys() - {target}
+        absent = {str(variable).strip().casefold(): variable for variable in others - columns}
+        for name in table.columns:
+            if name not in self._states and (key := str(name).strip().casefold()) in absent:
+                raise ValueError(
+                    f"table has a column {name!r}, but the variable is {absent[key]!r}. Rename it"
+                )
+        if columns and columns.isdisjoint(self._states):
+            raise unknown("variable in table", table.columns.tolist()[0], self._states)
+        return others & columns
+
     def _title(self, factor: Factor) -> str:
         return f"φ({', '.join(map(str, factor.variables))})"
 
@@ -215,7 +263,7 @@ class Network:
         for variable, state in _as_dict(evidence).items():
             if variable not in self._states:
                 raise unknown("variable in evidence", variable, self._states)
-            positions[variable] = position_of(state, variable, self._states)
+            positions[variable] = position_of_value(state, variable, self._states)
         return positions
 
     def _checked(self, evidence: Evidence | None) -> Evidence:

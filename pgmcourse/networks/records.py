@@ -1,5 +1,6 @@
 """A table of observations as integer codes, ready to be counted."""
 
+import copy
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -7,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._validation import Floats, Integers, are_measurements, labels_in, one_or_many, unknown
+from .._validation import Floats, Integers, are_measurements, labels_in, one_or_many
 from .errors import require_room
-from .factor import Variable, checked_states, distinct
+from .factor import Variable, bins_holding, checked_states, distinct
 
 MISSING = -1
 
 # A column is taken for an id or a measurement if most of its rows differ, or it has very many values.
-_FEWEST_SUSPECT, _SUSPECT_SHARE, _MOST_STATES = 8, 0.6, 256
+FEWEST_MEASURED, _SUSPECT_SHARE, _MOST_STATES = 8, 0.6, 256
 
 DeclaredStates = Mapping[Variable, Iterable[Any]] | None
 
@@ -24,7 +25,10 @@ class Records:
 
     A variable's states are those declared for it, or else the categories of a categorical column, or else
     its values in sorted order. With `holes`, values may be missing, even a declared variable's column.
+    A number counts as the state that is an interval around it.
     """
+
+    copies = 1  # how many of the rows stand for one observation
 
     def __init__(
         self,
@@ -33,8 +37,7 @@ class Records:
         states: DeclaredStates = None,
         holes: bool = False,
     ) -> None:
-        if columns_of(table).has_duplicates:
-            raise ValueError(f"table has two columns called {table.columns[table.columns.duplicated()][0]!r}")
+        distinct_columns(table)
         declared, self.n_rows = checked_states(states or {}), len(table)
         wanted = list(table.columns if variables is None else variables)
         if not wanted:
@@ -50,9 +53,19 @@ class Records:
         for variable, codes in () if holes else self.codes.items():
             if n_missing := np.count_nonzero(codes == MISSING):
                 raise ValueError(
-                    f"column {variable!r} is missing in {n_missing:,} of {len(table):,} rows. Keep the "
-                    "complete rows with table.dropna(), or learn the tables of a known graph with fit_em"
+                    f"column {variable!r} is missing in {n_missing:,} of {len(table):,} rows. hill_climb "
+                    "and fit_em learn from rows with holes. Here, keep the complete rows with table.dropna()"
                 )
+
+    def take(self, rows: Integers, copies: int = 1, variables: Iterable[Variable] | None = None) -> "Records":
+        """Some of the rows, which may repeat, with the same states. `variables` reorders the columns."""
+        taken, order = copy.copy(self), list(self.codes if variables is None else variables)
+        taken.codes, taken.sizes = {v: self.codes[v][rows] for v in order}, {v: self.sizes[v] for v in order}
+        taken.n_rows, taken.copies = len(rows), copies
+        return taken
+
+    def has_holes(self) -> bool:
+        return any((codes == MISSING).any() for codes in self.codes.values())
 
     def cells(self, variables: Sequence[Variable]) -> Integers:
         """Each row's place in a flat table over some variables, the last changing fastest."""
@@ -96,6 +109,12 @@ def columns_of(table: pd.DataFrame, name: str = "table") -> pd.Index:
     return table.columns
 
 
+def distinct_columns(table: pd.DataFrame) -> pd.Index:
+    if (columns := columns_of(table)).has_duplicates:
+        raise ValueError(f"table has two columns called {columns[columns.duplicated()][0]!r}")
+    return columns
+
+
 def columns_named(table: pd.DataFrame, names: Any) -> list[Variable]:
     """One column's name or several, as a list. Each must be in the table, and named once."""
     return distinct(names, dict.fromkeys(columns_of(table), ()))
@@ -112,7 +131,7 @@ def _codes(column: pd.Series, labels: tuple[Any, ...]) -> Integers:
     own, values = pd.factorize(column)
     position = {label: k for k, label in enumerate(labels)}
     if strange := [value for value in values if value not in position]:
-        raise unknown(f"state of {column.name!r}", strange[0], labels)
+        position.update(zip(strange, bins_holding(strange, column.name, labels).tolist(), strict=True))
     return np.array([*(position[value] for value in values), MISSING], np.intp)[own]
 
 
@@ -125,14 +144,13 @@ def _refuse_identifiers(columns: Mapping[Variable, pd.Series]) -> None:
     if suspects:
         raise ValueError(
             f"there are no states to count in an id or a measurement: {', '.join(suspects)}. Drop an id "
-            "with table.drop(columns=...), and cut a measurement into levels with "
-            "pd.qcut(column.astype(float), 3, labels=False, duplicates='drop'). "
+            "with table.drop(columns=...), and cut measurements into bins with cut_bins(table). "
             "If the values really are states, list them in states="
         )
 
 
 def _is_identifier(column: pd.Series) -> bool:
-    if (n_values := column.nunique()) < _FEWEST_SUSPECT:
+    if (n_values := column.nunique()) < FEWEST_MEASURED:
         return False
     if n_values > min(_SUSPECT_SHARE * column.count(), _MOST_STATES):
         return True

@@ -51,6 +51,12 @@ def test_a_written_network_gives_the_same_answer(suffix):
 
 
 @pytest.mark.parametrize("suffix", ["bif", "xml", "uai"])
+def test_saved_bins_take_any_number(suffix):
+    net = read_network(HERE / f"bins-1.{suffix}")
+    assert [net.probability({"bili": x}) for x in (-5, 3, 99)] == pytest.approx([0.5, 0.3, 0.2])
+
+
+@pytest.mark.parametrize("suffix", ["bif", "xml", "uai"])
 def test_version_1_of_the_labels_comes_back(suffix):
     net = read_network(HERE / f"labels-1.{suffix}")
     assert net.states["dose", 1] == (pd.Interval(0, 1.5), pd.Interval(1.5, 4, "both"))

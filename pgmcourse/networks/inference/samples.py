@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..._validation import Floats
 from ..errors import TooLarge, UnreliableEstimate, require_room
-from ..factor import Evidence, Variable, distinct, position_of
+from ..factor import Evidence, Variable, distinct, position_of_value
 from ..network import Network
 from .ancestral import Codes, as_table
 from .diagnostics import effective_sample_size, r_hat
@@ -63,7 +63,7 @@ class Samples:
 
     def _is(self, variable: Variable, state: Any) -> np.ndarray:
         [variable] = distinct([variable], self._network.states)
-        return self._codes[variable] == position_of(state, variable, self._network.states)
+        return self._codes[variable] == position_of_value(state, variable, self._network.states)
 
     @cached_property
     def _objection(self) -> str:

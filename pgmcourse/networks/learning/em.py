@@ -14,7 +14,7 @@ from scipy.special import xlogy
 from ..._validation import Floats
 from ...fitting import fit_best
 from ..bayesian import BayesianNetwork
-from ..errors import ImpossibleEvidence
+from ..errors import require_possible
 from ..factor import Factor, Variable
 from ..inference.rows import RowInference
 from ..records import DeclaredStates
@@ -27,7 +27,7 @@ def em(problem: "_Problem", tables: list[Floats]) -> Iterator["EMState"]:
     alphas = problem.estimator.pseudocounts(tables)
     while True:
         log_p_rows, counts = problem.inference.expected_counts(tables)  # the E step
-        _require_possible(log_p_rows, problem.table)
+        require_possible(log_p_rows, problem.table.index)
         log_prior = sum(xlogy(alpha, theta).sum() for alpha, theta in zip(alphas, tables, strict=True))
         yield EMState(float(log_p_rows.sum() + log_prior), tables, problem.estimator)
         tables = problem.estimator.tables(counts)  # the M step
@@ -62,7 +62,7 @@ def expected_counts(network: BayesianNetwork, table: pd.DataFrame) -> dict[Varia
     """
     inference = network._for_rows(table)
     logs, counts = inference.expected_counts([factor.values for factor in network.factors])
-    _require_possible(logs, table)
+    require_possible(logs, table.index)
     return {f.variables[-1]: Factor(f.states, N) for f, N in zip(network.factors, counts, strict=True)}
 
 
@@ -132,8 +132,3 @@ class _Problem:
 
     def random_tables(self, rng: np.random.Generator) -> list[Floats]:
         return [rows_from(rng.gamma(counts + 1)) for counts in self._seen]  # a Dirichlet draw for each row
-
-
-def _require_possible(logs: Floats, table: pd.DataFrame) -> None:
-    if (impossible := table.index[logs == -np.inf]).size:
-        raise ImpossibleEvidence(f"impossible evidence: row {impossible.tolist()[0]!r} has probability 0")

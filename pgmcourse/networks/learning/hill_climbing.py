@@ -4,22 +4,20 @@ A score is a sum over families, so a move changes only the term of each variable
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import networkx as nx
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from ..._validation import Floats, as_integer, one_or_many
-from ...graphs.structure import require_dag
+from ..._validation import Floats, as_integer
 from ..factor import Variable
 from ..records import DeclaredStates, Records
+from .constraints import Constraints, Edges, Pairs, Tiers, graph_of
 from .scores import FamilyScores, Score
-
-Edges = NDArray[np.bool_]  # edges[a, b] is true if a → b
+from .structural_em import structural_em
 
 _MOVES = ("add", "remove", "reverse")
 # Equivalent graphs score the same but for rounding, which must not choose between them.
@@ -65,9 +63,7 @@ class Climb:
     @property
     def graph(self) -> nx.DiGraph:
         """The DAG after the move."""
-        graph = nx.empty_graph(self._names, nx.DiGraph)
-        graph.add_edges_from((self._names[a], self._names[b]) for a, b in np.argwhere(self._edges))
-        return graph
+        return graph_of(self._edges, self._names)
 
 
 def hill_climb(
@@ -76,6 +72,9 @@ def hill_climb(
     *,
     strength: float = 1.0,
     max_parents: int | None = None,
+    required: Pairs = (),
+    forbidden: Pairs = (),
+    tiers: Tiers = (),
     start: nx.DiGraph | None = None,
     restarts: int = 0,
     states: DeclaredStates = None,
@@ -84,21 +83,25 @@ def hill_climb(
     """A DAG over the columns that no single move improves, by `score`: "bic", "bdeu" or "likelihood".
 
     From `start`, or from no edges, it makes the best legal move until none gains. Ties go to the earlier
-    columns. Each of `restarts` then shakes the best graph so far and climbs again; only that is random.
-    `strength` is the prior of "bdeu".
+    columns. Each of `restarts` then shakes the best graph so far and climbs again. `strength` is the
+    prior of "bdeu".
+
+    `required` and `forbidden` list edges as (parent, child). `tiers` lists groups of columns, earliest first,
+    and no edge leads to an earlier group. A column in no tier is free, unless "rest" stands in for a tier.
+
+    A table with holes is searched by structural EM, which takes them to be missing at random. Without
+    `random_state` its draws have a fixed seed, so that only `restarts` can make two calls differ.
 
     >>> rows = pd.DataFrame({"a": [0, 1] * 20, "b": [0, 1] * 20, "c": [0, 0, 1, 1] * 10})
     >>> graph = hill_climb(rows)
     >>> list(graph), list(graph.edges)
     (['a', 'b', 'c'], [('a', 'b')])
+    >>> list(hill_climb(rows, tiers=[["b"], "rest"], required=[("a", "c")]).edges)
+    [('a', 'c'), ('b', 'a')]
     """
-    search, rng = _Search(table, score, strength, max_parents, states), np.random.default_rng(random_state)
-    [best] = deque(climb(search, search.edges_of(start)), maxlen=1)
-    for _ in range(as_integer(restarts, "restarts")):
-        [top] = deque(climb(search, search.shaken(best._edges, rng)), maxlen=1)
-        if top.objective > best.objective + search.rounding:
-            best = top
-    return best.graph
+    records = Records(table, None, states, holes=True)
+    known = Constraints(list(records.codes), max_parents, required, forbidden, tiers)
+    return best_graph(records, score, strength, known, known.start(start), restarts, random_state)
 
 
 def hill_climb_steps(
@@ -107,56 +110,86 @@ def hill_climb_steps(
     *,
     strength: float = 1.0,
     max_parents: int | None = None,
+    required: Pairs = (),
+    forbidden: Pairs = (),
+    tiers: Tiers = (),
     start: nx.DiGraph | None = None,
     states: DeclaredStates = None,
 ) -> Iterator[Climb]:
     """The start of `hill_climb`, then its state after each move, until no move gains.
 
+    With holes, each round of structural EM has a start of its own, and scores the counts that it expects.
+
     >>> rows = pd.DataFrame({"a": [0, 1] * 20, "b": [0, 1] * 20})
     >>> [step.move for step in hill_climb_steps(rows)]
     ['start', 'add']
     """
-    search = _Search(table, score, strength, max_parents, states)
-    return climb(search, search.edges_of(start))
+    records = Records(table, None, states, holes=True)
+    known = Constraints(list(records.codes), max_parents, required, forbidden, tiers)
+    return _on_all_rows(
+        records,
+        lambda rows, edges: climb(_Search(rows, score, strength, known), edges),
+        known.start(start),
+        None,
+    )
+
+
+def best_graph(
+    records: Records,
+    score: Score,
+    strength: float,
+    known: Constraints,
+    start: Edges,
+    restarts: int,
+    random_state: int | np.random.Generator | None,
+) -> nx.DiGraph:
+    """`hill_climb`, once the table and the constraints have been checked."""
+    restarts, rng = as_integer(restarts, "restarts"), np.random.default_rng(random_state)
+
+    def better_tops(rows: Records, edges: Edges) -> Iterator[Climb]:
+        search = _Search(rows, score, strength, known)
+        [best] = deque(climb(search, edges), maxlen=1)
+        yield best
+        for _ in range(restarts):
+            [top] = deque(climb(search, search.shaken(best._edges, rng)), maxlen=1)
+            if top.objective > best.objective + search.rounding:
+                yield (best := top)
+
+    *_, last = _on_all_rows(records, better_tops, start, None if random_state is None else rng)
+    return last.graph
+
+
+def _on_all_rows(
+    records: Records,
+    steps: Callable[[Records, Edges], Iterator[Climb]],
+    start: Edges,
+    rng: np.random.Generator | None,
+) -> Iterator[Climb]:
+    if records.has_holes():
+        return structural_em(records, steps, start, rng or np.random.default_rng(0))
+    return steps(records, start)
 
 
 class _Search:
-    def __init__(
-        self,
-        table: pd.DataFrame,
-        score: Score,
-        strength: float,
-        max_parents: int | None,
-        states: DeclaredStates,
-    ) -> None:
-        self._scores = FamilyScores(Records(table, None, states), score, strength)
-        self.names, self.rounding = list(table.columns), _ROUNDING_PER_ROW * len(table)
-        self._max_parents = len(self.names) if max_parents is None else as_integer(max_parents, "max_parents")
+    def __init__(self, records: Records, score: Score, strength: float, known: Constraints) -> None:
+        self._scores, self._constraints = FamilyScores(records, score, strength), known
+        self.names, self.rounding = known.names, _ROUNDING_PER_ROW * records.n_rows
+        self._max_parents = known.max_parents
         self._known: dict[tuple[int, bytes], tuple[float, Floats]] = {}
 
     def shaken(self, edges: Edges, rng: np.random.Generator) -> Edges:
-        """The graph after as many random removals and reversals as a third of its edges."""
-        for _ in range(-(-edges.sum() // 3)):
+        """The graph after as many random removals and reversals as a third of the edges that may go."""
+        for _ in range(-(-(edges & ~self._constraints.required).sum() // 3)):
             move, a, b = rng.choice(np.argwhere(self.legal(edges)[1:]))
             edges = _moved(edges, 1 + move, a, b)
         return edges
 
-    def edges_of(self, graph: nx.DiGraph | None) -> Edges:
-        edges = np.zeros((len(self.names),) * 2, bool)
-        if graph is not None:
-            require_dag(graph, "start")
-            one_or_many(list(graph), self.names, "column in start")
-            for a, b in graph.edges:
-                edges[self.names.index(a), self.names.index(b)] = True
-        if edges.sum(axis=0).max() > self._max_parents:
-            raise ValueError(f"start gives a variable more than max_parents={self._max_parents} parents")
-        return edges
-
     def legal(self, edges: Edges) -> Edges:
-        """For each kind of move and each (a, b), whether it leaves a DAG within the limit on parents."""
+        """For each kind of move and each (a, b), whether it leaves a DAG that obeys the constraints."""
         leads_to, has_room = _paths(edges), edges.sum(axis=0) < self._max_parents
         routes = edges.astype(np.float32) @ leads_to.astype(np.float32)  # a's children that lead to b
-        return np.array([~edges & ~leads_to.T & has_room, edges, edges & (routes == 1) & has_room[:, None]])
+        may_come, may_go = self._constraints.allowed & has_room, edges & ~self._constraints.required
+        return np.array([~edges & ~leads_to.T & may_come, may_go, may_go & (routes == 1) & may_come.T])
 
     def family(self, child: int, is_parent: Edges) -> tuple[float, Floats]:
         """A family's score, and how it changes as each variable joins or leaves. Each is worked out once."""

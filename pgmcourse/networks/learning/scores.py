@@ -23,16 +23,16 @@ _UK = (-2, -1)  # the axes of u and k. An axis before them lists several familie
 
 # In these three, N_uk counts the rows with the parents in setting u and the child in state k. Settings
 # that never occur may be left out of it, so `n_settings` says how many there are in all.
-def _likelihood(N_uk: Integers, n_settings: float) -> Floats:
+def _likelihood(N_uk: Floats, n_settings: float) -> Floats:
     N_u = N_uk.sum(axis=-1)
     return xlogy(N_uk, N_uk).sum(_UK) - xlogy(N_u, N_u).sum(-1)
 
 
-def _bic(N_uk: Integers, n_settings: float) -> Floats:
+def _bic(N_uk: Floats, n_settings: float) -> Floats:
     return _likelihood(N_uk, n_settings) - n_settings * (N_uk.shape[-1] - 1) / 2 * np.log(N_uk.sum(_UK))
 
 
-def _bdeu(N_uk: Integers, n_settings: float, strength: float) -> Floats:
+def _bdeu(N_uk: Floats, n_settings: float, strength: float) -> Floats:
     alpha_u, alpha_uk = strength / n_settings, strength / (n_settings * N_uk.shape[-1])
     rows = gammaln(alpha_u) - gammaln(alpha_u + N_uk.sum(axis=-1))
     return rows.sum(-1) + (gammaln(alpha_uk + N_uk) - gammaln(alpha_uk)).sum(_UK)
@@ -43,14 +43,14 @@ class FamilyScores:
 
     def __init__(self, records: Records, score: Score, strength: float) -> None:
         bdeu = partial(_bdeu, strength=float(as_positive(strength, "strength", ndim=0)))
-        formulas: dict[str, Callable[[Integers, float], Floats]] = {
+        formulas: dict[str, Callable[[Floats, float], Floats]] = {
             "likelihood": _likelihood,
             "bic": _bic,
             "bdeu": bdeu,
         }
         if score not in formulas:
             raise unknown("score", score, formulas)
-        self._records, self._formula = records.require_rows(), formulas[score]
+        self._records, self._of_counts = records.require_rows(), formulas[score]
 
     def of(self, child: Variable, parents: Sequence[Variable]) -> float:
         return self._score(child, *self._family(child, parents))
@@ -82,6 +82,9 @@ class FamilyScores:
             (K, np.flatnonzero(sizes == K), np.flatnonzero(sizes.repeat(sizes) == K))
             for K in np.unique(sizes).tolist()
         ]
+
+    def _formula(self, N_uk: Integers, n_settings: float) -> Floats:
+        return self._of_counts(N_uk / self._records.copies, n_settings)
 
     def _score(self, child: Variable, cells: Integers, n_cells: int, n_settings: float) -> float:
         N_uk = np.bincount(cells, minlength=n_cells).reshape(-1, self._records.sizes[child])
