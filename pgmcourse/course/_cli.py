@@ -15,6 +15,7 @@ from ._errors import CourseError, require_teach_extra
 from ._files import read_notebook_json
 from ._workspace import DEFAULT_WORKSPACE, init_workspace, workspace_around
 from ._workspace_report import describe
+from .exams.command import exam
 from .grading.command import grade
 from .marking.command import mark
 from .server.commands import collect, hand_out, hub_config
@@ -204,7 +205,7 @@ def refresh(
         print(f"{'refreshed' if changed else 'unchanged'} {path}")
 
 
-for _command in (site, hub_config, hand_out, collect):
+for _command in (exam, site, hub_config, hand_out, collect):
     app.command()(_command)
 
 

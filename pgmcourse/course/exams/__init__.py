@@ -1,0 +1,1 @@
+"""Printable exams and their marking schemes, drawn from a seed."""
