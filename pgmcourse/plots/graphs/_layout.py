@@ -15,8 +15,9 @@ from .shapes import Box, Points
 _STYLES = ("down", "right", "spring", "grid")
 _MOST_AT_EASE = 20  # more nodes than this are packed closer, so that their names stay large
 _MOST_FOR_SPRINGS = 60  # beyond this they are slow
-_POINTS = 72  # Graphviz takes sizes in inches, which stand for our units, and gives places in points
+POINTS = 72  # Graphviz takes sizes in inches, which stand for our units, and gives places in points
 _LEAST_GAP = 0.26
+_ROOM_FOR_NUMBER = 0.35
 _STARTS = 8
 _PUSHES = 20
 _SLIDE_SHAPE = 2.2
@@ -63,7 +64,7 @@ def _spread(a: Node, b: Node, centres: Mapping[Node, complex], boxes: Mapping[No
 
 
 def _lay_out(scene: GraphScene, boxes: Mapping[Node, Box], style: str | None) -> dict[Node, complex]:
-    if (style := style or _usual_style(scene)) not in _STYLES:
+    if (style := style or usual_style(scene)) not in _STYLES:
         raise ValueError(f"style must be one of {_STYLES}, but got {style!r}")
     if not boxes:
         return {}
@@ -74,11 +75,12 @@ def _lay_out(scene: GraphScene, boxes: Mapping[Node, Box], style: str | None) ->
     pairs = {(number[a], number[b]) for a, b in scene.graph.edges}
     edges = tuple(sorted((a, b) for a, b in pairs if a < b or (b, a) not in pairs))
     plates = tuple(frozenset(number[node] for node in plate.nodes) for plate in scene.plates)
-    centres = _springs(sizes, edges) if style == "spring" else _ranks(sizes, edges, plates, style)
+    numbered = bool(scene.confidence)
+    centres = _springs(sizes, edges) if style == "spring" else _ranks(sizes, edges, plates, style, numbered)
     return dict(zip(boxes, centres.round(3).tolist(), strict=True))
 
 
-def _usual_style(scene: GraphScene) -> str:
+def usual_style(scene: GraphScene) -> str:
     if scene.graph.is_directed() or scene.plates:
         return "down"
     if all(map(_is_cell, scene.graph)):
@@ -102,26 +104,29 @@ def _largest(sizes: tuple[complex, ...]) -> complex:
 
 
 @lru_cache(maxsize=256)
-def _ranks(sizes: tuple[complex, ...], edges: Pairs, plates: tuple[frozenset, ...], style: str) -> Points:
+def _ranks(
+    sizes: tuple[complex, ...], edges: Pairs, plates: tuple[frozenset, ...], style: str, numbered: bool
+) -> Points:
     tight = len(sizes) > _MOST_AT_EASE
     rankdir, ranksep = ("LR", 0.7) if style == "right" else ("TB", 0.44 if tight else 0.55)
-    graph = _graphviz(sizes, edges, rankdir=rankdir, ranksep=ranksep, nodesep=0.28 if tight else 0.45)
+    ranksep += _ROOM_FOR_NUMBER * numbered
+    graph = graphviz(sizes, edges, rankdir=rankdir, ranksep=ranksep, nodesep=0.28 if tight else 0.45)
     clusters: list[tuple[frozenset, Any]] = []
     for k, members in enumerate(sorted(plates, key=len, reverse=True)):
         # Graphviz can nest clusters but cannot overlap them.
         if all(members <= others or not members & others for others, _ in clusters):
             parent = next((cluster for others, cluster in clusters[::-1] if members <= others), graph)
-            margin = 2.2 * PADDING * _POINTS
+            margin = 2.2 * PADDING * POINTS
             clusters.append((members, parent.add_subgraph(sorted(members), f"cluster{k}", margin=margin)))
-    return _centres(graph, "dot")
+    return laid_out(graph, "dot")
 
 
 @lru_cache(maxsize=256)
 def _springs(sizes: tuple[complex, ...], edges: Pairs) -> Points:
     # From a single random start, even a square can come out twisted.
     small = [0.5 + 0.5j] * len(sizes)
-    starts = (_graphviz(small, edges, start=seed, epsilon=1e-6, pack=20) for seed in range(_STARTS))
-    centres = min((_centres(graph, "neato") for graph in starts), key=lambda found: _tangle(found, edges))
+    starts = (graphviz(small, edges, start=seed, epsilon=1e-6, pack=20) for seed in range(_STARTS))
+    centres = min((laid_out(graph, "neato") for graph in starts), key=lambda found: _tangle(found, edges))
     # Of the rotations that make some edge horizontal, take the one that leaves the nodes largest on a slide.
     turns = [abs(centres[b] - centres[a]) / (centres[b] - centres[a]) for a, b in edges] or [1]
     return min((_parted((centres - centres.mean()) * turn, sizes) for turn in turns), key=_height_needed)
@@ -154,7 +159,7 @@ def _tangle(centres: Points, edges: Pairs) -> tuple[int, float]:
     return int((straddles & straddles.T).sum()), round(float(abs(b - a).std()), 2)
 
 
-def _graphviz(sizes: Any, edges: Pairs, **options: Any) -> Any:
+def graphviz(sizes: Any, edges: Pairs, **options: Any) -> Any:
     import pygraphviz  # it loads some thirty libraries, which most lectures never need
 
     graph = pygraphviz.AGraph(directed=True, **options)
@@ -167,7 +172,7 @@ def _graphviz(sizes: Any, edges: Pairs, **options: Any) -> Any:
     return graph
 
 
-def _centres(graph: Any, program: str) -> Points:
+def laid_out(graph: Any, program: str) -> Points:
     graph.layout(program)
     places = (graph.get_node(k).attr["pos"].split(",") for k in range(len(graph)))
-    return np.array([complex(float(x), float(y)) for x, y in places]) / _POINTS
+    return np.array([complex(float(x), float(y)) for x, y in places]) / POINTS

@@ -13,6 +13,7 @@ from .shapes import BOLD_LINE, FONT, LINE, PALE, SMALL_FONT, Box, Points, Shape,
 
 RADIUS = 0.36
 _PILL = 0.27  # half the height of a node with a long name
+_LEADING = 0.34
 _LONGEST_IN_CIRCLE = 0.7
 _SHADE = "#D4D4D4"
 _PAD, _TITLE, _ROW, _BAR, _NUMBER = 0.13, 0.42, 0.3, 0.85, 0.8
@@ -24,12 +25,16 @@ def outlines(scene: GraphScene) -> dict[Node, Box]:
     small = {node: Box(0, 0.07 + 0.07j, 0.07) for node in scene.dots}
     small |= {node: Box(0, 0.13 + 0.13j) for node in scene.squares}
     special = {node: _chart_outline(scene, node) for node in scene.bars} | small
-    widths = {node: _name(scene, node, 0).width for node in scene.graph if node not in special}
-    if (widest := max(widths.values(), default=0)) <= _LONGEST_IN_CIRCLE:
+    names = {node: _lines(scene, node, 0) for node in scene.graph if node not in special}
+    widths = {node: max(line.width for line in lines) for node, lines in names.items()}
+    extra = {node: lines[0].at.imag for node, lines in names.items()}
+    if (widest := max(widths.values(), default=0)) <= _LONGEST_IN_CIRCLE and not any(extra.values()):
         radius = max(RADIUS, widest / 2 + 0.09)
         plain = dict.fromkeys(widths, Box(0, radius * (1 + 1j), radius))
     else:
-        plain = {n: Box(0, complex(max(w / 2 + 0.16, RADIUS), _PILL), _PILL) for n, w in widths.items()}
+        plain = {
+            n: Box(0, complex(max(w / 2 + 0.16, RADIUS), _PILL + extra[n]), _PILL) for n, w in widths.items()
+        }
     return {node: special.get(node) or plain[node] for node in scene.graph}
 
 
@@ -43,7 +48,7 @@ def node_shapes(scene: GraphScene, node: Node, box: Box, crowd: Points) -> Itera
     elif node in scene.bars:
         yield from _chart(scene, node, box, ink)
     else:
-        yield _name(scene, node, box.centre)._replace(color=ink)
+        yield from (line._replace(color=ink) for line in _lines(scene, node, box.centre))
     if node in scene.notes:
         note = Text(0, str(scene.notes[node]), SMALL_FONT, math=scene.math, color=colors.DATA)
         yield _beside(box, note, crowd, above=not small)
@@ -51,6 +56,12 @@ def node_shapes(scene: GraphScene, node: Node, box: Box, crowd: Points) -> Itera
 
 def _name(scene: GraphScene, node: Node, at: complex) -> Text:
     return Text(at, scene.label(node), FONT, math=scene.math)
+
+
+def _lines(scene: GraphScene, node: Node, centre: complex) -> list[Text]:
+    lines = scene.lines(node)
+    top = centre + 0.5j * _LEADING * (len(lines) - 1)
+    return [Text(top - 1j * _LEADING * row, line, FONT, math=scene.math) for row, line in enumerate(lines)]
 
 
 def _border(scene: GraphScene, node: Node, box: Box, solid: bool) -> Box:

@@ -22,8 +22,12 @@ def route(boxes: tuple[Box, ...], start: int, end: int, bend: float | None) -> P
         first, second = _swerve(a, b, [box for k, box in enumerate(boxes) if k not in (start, end)], boxes)
     else:
         first = second = bend * abs(b - a) ** 0.5 / 0.75
-    points = _curve(a, b, np.array(first), np.array(second), 48)
-    return _leave(_leave(points, boxes[start])[::-1], boxes[end])[::-1]
+    return between(_curve(a, b, np.array(first), np.array(second), 48), boxes[start], boxes[end])
+
+
+def between(points: Points, start: Box, end: Box) -> Points:
+    """The part of a curve from centre to centre that lies between the two borders."""
+    return _leave(_leave(points, start)[::-1], end)[::-1]
 
 
 def _curve(a: complex, b: complex, first: np.ndarray, second: np.ndarray, size: int) -> Points:

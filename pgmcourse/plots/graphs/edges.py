@@ -1,6 +1,6 @@
 """Which edges a scene has, and how each one looks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -9,9 +9,11 @@ from matplotlib.colors import to_hex
 
 from .. import colors
 from .scene import Edge, GraphScene
-from .shapes import BOLD_LINE, LINE, PALE, Arrowhead, Line, Points, Shape
+from .shapes import BOLD_LINE, LINE, PALE, Arrowhead, Box, Line, Points, Shape, Text, bounds, distance
 
 _HEAD = 0.19
+_NUMBER_FONT = 0.28
+_UNSURE_GREY, _SURE_GREY = 0.68, 0.2
 
 
 class Link(NamedTuple):
@@ -23,6 +25,7 @@ class Link(NamedTuple):
     width: float = LINE
     dashes: tuple[float, ...] = ()
     bend: float | None = None
+    confidence: float | None = None
 
 
 def links(scene: GraphScene) -> list[Link]:
@@ -36,6 +39,10 @@ def links(scene: GraphScene) -> list[Link]:
     def restyle(edge: Edge, **looks: Any) -> None:
         found[frozenset(edge)] = found[frozenset(edge)]._replace(**looks)
 
+    for link in list(found.values()):
+        if (sure := scene.confidence_in(link.edge, link.arrow)) is not None:
+            grey = _UNSURE_GREY + sure * (_SURE_GREY - _UNSURE_GREY)
+            restyle(link.edge, confidence=sure, color=to_hex((grey,) * 3), width=LINE * (0.7 + 2 * sure))
     for edge in scene.dashed:
         restyle(edge, color=colors.MODEL, width=1.4 * LINE, dashes=(0.13, 0.09))
     for edge in scene.faint:
@@ -68,3 +75,30 @@ def edge_shapes(link: Link, points: Points) -> Iterator[Shape]:
     back = length * (shaft[-1] - tip) / abs(shaft[-1] - tip)
     yield Line(np.append(shaft, tip + 0.8 * back), link.color, link.width, link.dashes)
     yield Arrowhead(tip + back * np.array([0, 1 + 0.38j, 1 - 0.38j]), link.color)
+
+
+def edge_numbers(routes: Mapping[Link, Points], nodes: Iterable[Shape]) -> dict[Link, list[Shape]]:
+    """Each confidence, on its edge or else beside it, where it covers nothing else. Short edges go first."""
+    lines = {link: _evenly(points) for link, points in routes.items()}
+    taken = [bounds([shape]) for shape in nodes]
+    numbers: dict[Link, list[Shape]] = {}
+    for link in sorted((link for link in lines if link.confidence is not None), key=lambda k: len(lines[k])):
+        line, text = lines[link], Text(0, f"{link.confidence:.2f}", _NUMBER_FONT)
+        half = complex(text.width / 2 + 0.03, text.size / 2)
+        head = line[abs(line - line[-1]) < (1.5 * _HEAD if link.arrow else 0.05)]
+        others = np.concatenate([head, *(each for other, each in lines.items() if other != link)])
+        on = line[np.argsort(abs(np.linspace(-1, 1, len(line))), kind="stable")][::3]
+        steps = np.array([half.real, -half.real, 1j * half.imag, -1j * half.imag]) * 1.35
+        centres, halves = np.array([box[:2] for box in taken]).T
+        for spot in (*on, *np.add.outer(on, steps).ravel()):
+            free = distance(spot - centres, halves + half, 0).min() > 0.03
+            if free and (box := Box(spot, half, 0.05, "#FFFFFF")).distance(others).min() > 0.05:
+                taken.append(box)
+                numbers[link] = [box, text._replace(at=spot)]
+                break
+    return numbers
+
+
+def _evenly(points: Points) -> Points:
+    along = np.append(0, abs(np.diff(points)).cumsum())
+    return np.interp(np.linspace(0, along[-1], int(along[-1] / 0.03) + 2), along, points)

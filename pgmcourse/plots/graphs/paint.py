@@ -8,6 +8,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from ..display import ShapesWithText
+from ._readable import readable
 from .compose import Drawing, compose
 from .scene import GraphScene, Positions
 from .shapes import Arrowhead, Box, Line, Points, Shape, Text
@@ -21,13 +22,21 @@ def draw_graph(
 ) -> None:
     """Draw a directed, undirected or partly directed graph, or that of a network.
 
-    `GraphScene` lists the `marks`: `observed`, `path`, `dashed`, `bars`, `plates` and more. Without
-    `positions`, `graph_layout` gives them. With `fit=False` the limits of the axes stay as they are.
+    `GraphScene` lists the `marks`: `observed`, `path`, `dashed`, `bars`, `confidence` and more. Without
+    `positions`, `graph_layout` gives them. If text would then be under 11 px, long names are wrapped, wide
+    rows are folded, and the figure is made taller. With `fit=False` the limits of the axes stay as they are.
 
     >>> from matplotlib.figure import Figure
     >>> draw_graph(Figure().subplots(), [("a", "c"), ("b", "c")], observed="c", path=["a", "c", "b"])
     """
-    paint(ax, compose(GraphScene(graph, positions, **marks)), fit)
+    scene, room = GraphScene(graph, positions, **marks), _room(ax)
+    if positions is not None or not fit or not ax.get_autoscale_on():  # a widget's axes and figure are fixed
+        return paint(ax, compose(scene), fit)
+    drawing, needed = readable(scene, room)
+    if needed != room:
+        figure: Any = ax.get_figure(root=True)
+        figure.set_size_inches(figure.get_size_inches() * (needed.real / room.real, needed.imag / room.imag))
+    paint(ax, drawing)
 
 
 def paint(ax: Axes, drawing: Drawing, fit: bool = True) -> None:

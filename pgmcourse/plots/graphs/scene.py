@@ -7,13 +7,17 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import networkx as nx
+import regex
 
-from ..._validation import one_or_many
+from ..._validation import as_integer, as_probabilities, one_or_many
 from .. import colors
 
 Node = Hashable
 Edge = tuple[Node, Node]
 Positions = Mapping[Any, tuple[float, float]]
+
+# After a separator, before a capital in camelCase, and in a word too long to be one.
+_PIECE = regex.compile(r".{1,20}?(?:[-_/\s]+|(?<=\p{L}[.,])|(?<=\p{Ll})(?=\p{Lu})|\Z)|\X{1,12}")
 
 
 class Plate(NamedTuple):
@@ -37,10 +41,14 @@ class GraphScene:
       directions has no arrowheads.
     - positions: (x, y) by node. Nodes are 0.72 across, and all shrink if any would touch.
     - labels: text by node, in place of its name. With `math`, `$...$` is typeset in every label.
+    - wrap: labels are broken between words into lines of about this many characters.
     - notes: short text beside a node.
     - observed, faded: nodes that are shaded, and nodes that are pale, as are their edges.
     - highlight, highlight_edges: nodes and edges in blue, or dicts that give each a colour.
     - edge_colors: a colour by edge, without the bold line of a highlight.
+    - confidence: a number from 0 to 1 by (parent, child), in a dict or a Series, for every edge of the
+      graph. It sets the edge's width and shade, and is written where there is room. An edge without
+      arrowheads takes the larger of its two directions. Pairs that are not drawn are ignored.
     - path: nodes in a row. They and the edges between them are highlighted.
     - dashed, faint: edges drawn so. Those that the graph lacks are added, and do not affect the layout.
     - bend: how far edges bulge to their right, in units of √length: one number, or a dict by edge.
@@ -59,12 +67,14 @@ class GraphScene:
     _: KW_ONLY
     labels: Mapping[Any, str] = field(default_factory=dict)
     math: bool = False
+    wrap: int | None = None
     notes: Mapping[Any, Any] = field(default_factory=dict)
     observed: Any = ()
     faded: Any = ()
     highlight: Any = ()
     highlight_edges: Any = ()
     edge_colors: Mapping[Any, str] = field(default_factory=dict)
+    confidence: Any = None
     path: Sequence[Any] | None = None
     dashed: Iterable[Any] = ()
     faint: Iterable[Any] = ()
@@ -86,6 +96,8 @@ class GraphScene:
             highlight=self._by_node(self._node_colors(), "highlight"),
             highlight_edges=MappingProxyType(_colored(self.highlight_edges)),
             edge_colors=MappingProxyType(dict(self.edge_colors)),
+            confidence=None if self.confidence is None else _confidence(self.confidence),
+            wrap=None if self.wrap is None else as_integer(self.wrap, "wrap", minimum=1),
             path=self._nodes(list(self.path or ()), "path"),
             dashed=self._pairs(self.dashed, "dashed"),
             faint=self._pairs(self.faint, "faint"),
@@ -97,6 +109,25 @@ class GraphScene:
         """The text that stands for `node`."""
         name = ",".join(map(str, node)) if isinstance(node, tuple) else node
         return str(self.labels.get(node, name))
+
+    def lines(self, node: Node) -> list[str]:
+        """The label, wrapped. Mathematics stays whole."""
+        label = self.label(node)
+        if self.wrap is None or (self.math and "$" in label):
+            return [label]
+        lines = [""]
+        for piece in _PIECE.findall(" ".join(label.split())):
+            if len(lines[-1]) > 2 and len(piece) > 2 and len(lines[-1] + piece.rstrip()) > self.wrap:
+                lines.append("")
+            lines[-1] += piece
+        return lines
+
+    def confidence_in(self, edge: Edge, arrow: bool) -> float | None:
+        """The number for an arrow, or for a line between the same two nodes, if there is one."""
+        given = self.confidence or {}
+        return max(
+            (given[way] for way in ([edge] if arrow else [edge, edge[::-1]]) if way in given), default=None
+        )
 
     def _keep(self, **values: Any) -> None:
         for name, value in values.items():
@@ -131,6 +162,9 @@ class GraphScene:
         for a, b in (*self.highlight_edges, *self.edge_colors, *pairwise(self.path or ())):
             if frozenset((a, b)) not in joined:
                 raise ValueError(f"there is no edge between {a!r} and {b!r} to mark")
+        for a, b in () if self.confidence is None else self.graph.edges:
+            if self.confidence_in((a, b), arrow=not self.graph.has_edge(b, a)) is None:
+                raise ValueError(f"confidence has no number for the edge {(a, b)!r}")
 
 
 def _as_graph(source: Any, positions: Positions | None) -> nx.Graph:
@@ -148,6 +182,14 @@ def _as_graph(source: Any, positions: Positions | None) -> nx.Graph:
 
 def _colored(items: Any) -> dict[Any, str]:
     return dict(items) if isinstance(items, Mapping) else dict.fromkeys(items, colors.MODEL)
+
+
+def _confidence(given: Any) -> Mapping[Edge, float]:
+    numbers = dict(given.items()) if hasattr(given, "items") else None
+    if numbers is None or not all(isinstance(edge, tuple) and len(edge) == 2 for edge in numbers):
+        raise TypeError("confidence must be a dict or a Series from (parent, child) to a number")
+    values = as_probabilities(list(numbers.values()), "confidence", ndim=1).tolist() if numbers else []
+    return MappingProxyType(dict(zip(numbers, values, strict=True)))
 
 
 def _shares(node: Node, bar: Any) -> Mapping[Any, float]:
