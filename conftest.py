@@ -10,6 +10,10 @@ os.environ["PGMCOURSE_QUIET"] = "1"
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
 
+# Hundreds of kernels and commands are started, and each would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
 pytest_plugins = ["notebooks.widget_sweep"]
 collect_ignore = [] if sys.platform == "linux" else ["pgmcourse/course/running/_system_calls.py"]
 

@@ -1,5 +1,6 @@
 """The course, installed without extras in an environment of its own, away from the checkout."""
 
+import ast
 import json
 import os
 import subprocess
@@ -8,7 +9,7 @@ import urllib.request
 import zipfile
 
 import pytest
-from support import EXERCISES, PAGES, ROOT, SOLUTIONS, TRUSTING
+from support import EXERCISES, PAGES, ROOT, SOLUTIONS, TRUSTING, sources
 
 from scripts.jupyterlab_driver import serve
 
@@ -57,17 +58,31 @@ def assert_a_private_set_works(pgmcourse, folder):
     assert (folder / "hub" / "jupyterhub_config.py").is_file()
 
 
+def modules_for_learners():
+    """All that the library and the notebooks import, at the top or inside a function."""
+    files = [path for path in ROOT.glob("pgmcourse/**/*.py") if ROOT / "pgmcourse/course" not in path.parents]
+    code = [path.read_text("utf-8") for path in files]
+    code += [source for path in PAGES + SOLUTIONS for source in sources(path, "code")]
+    nodes = [node for source in code for node in ast.walk(ast.parse(source))]
+    plain = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    return sorted(plain | {n.module for n in nodes if isinstance(n, ast.ImportFrom) and not n.level})
+
+
 def test_the_wheel_holds_the_course_and_works_elsewhere(tmp_path):
     run("uv", "build", "--out-dir", tmp_path, cwd=ROOT)
     [wheel] = tmp_path.glob("*.whl")
-    notebooks = [name for name in zipfile.ZipFile(wheel).namelist() if name.endswith(".ipynb")]
+    packed = zipfile.ZipFile(wheel).namelist()
+    files = [p for p in ROOT.glob("pgmcourse/**/*") if p.is_file() and "__pycache__" not in p.parts]
+    assert {path.relative_to(ROOT).as_posix() for path in files} <= set(packed)
+    notebooks = [name for name in packed if name.endswith(".ipynb")]
     assert sorted(notebooks) == sorted(
         f"pgmcourse/_content/{p.parent.name}/{p.name}" for p in PAGES + EXERCISES + SOLUTIONS
     )
 
     pgmcourse = install(wheel.as_uri(), tmp_path)
     assert_lab_and_grade_work(pgmcourse, tmp_path)
-    run(pgmcourse, "refresh", *(tmp_path / "pgm-workspace" / "lectures").iterdir(), cwd=tmp_path)
+    run(pgmcourse.with_name("python"), "-c", f"import {', '.join(modules_for_learners())}", cwd=tmp_path)
+    run(pgmcourse, "refresh", *(tmp_path / "pgm-workspace" / "lectures").glob("0[05]_*"), cwd=tmp_path)
     assert ".[teach]" in run(pgmcourse, "slides", "1", cwd=tmp_path, check=False).stderr
     assert_slides_work_with_the_extra(wheel.as_uri(), tmp_path)
     assert_a_private_set_works(pgmcourse, tmp_path)

@@ -18,12 +18,13 @@ from .tasks import Task
 
 @dataclass(frozen=True, eq=False)
 class OwnSet:
-    """`path` is its `.py` file, which students do not have."""
+    """`path` is its `.py` file. Students have neither that nor the `hidden_files`."""
 
     name: str
     tasks: list[Task]
     path: Path | None = None
     data_files: Sequence[Path] = ()
+    hidden_files: Sequence[Path] = ()
 
 
 OWN_SETS: dict[str, OwnSet] = {}
@@ -109,11 +110,18 @@ def load_own_set(path: Path) -> OwnSet:
         raise BrokenSet(f"{path}: the course has a set called {path.stem}. Give yours another name")
     solutions_notebook.cache_clear()
     names = _run(path)
-    data_files = [path.with_name(name) for name in names.get("DATA", [])]
-    for missing in (file for file in data_files if not file.is_file()):
-        raise BrokenSet(f"{path} lists {missing.name} in DATA, but there is no such file beside it")
-    solutions_notebook(path.with_suffix(".ipynb")).has_data_files = bool(data_files)
-    return OwnSet(path.stem, _tasks_in(names, path, prefix=path.stem), path, data_files)
+    given, hidden = (_files_in(names, variable, path) for variable in ("DATA", "HIDDEN_DATA"))
+    for both in set(given) & set(hidden):
+        raise BrokenSet(f"{path} lists {both.name} in HIDDEN_DATA, but also in DATA, which students get")
+    solutions_notebook(path.with_suffix(".ipynb")).has_data_files = bool(given or hidden)
+    return OwnSet(path.stem, _tasks_in(names, path, prefix=path.stem), path, given, hidden)
+
+
+def _files_in(names: dict[str, Any], variable: str, path: Path) -> list[Path]:
+    files = [path.with_name(name) for name in names.get(variable, [])]
+    for missing in (file for file in files if not file.is_file()):
+        raise BrokenSet(f"{path} lists {missing.name} in {variable}, but there is no such file beside it")
+    return files
 
 
 def add_own_set(own: OwnSet) -> None:

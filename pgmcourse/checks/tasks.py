@@ -100,10 +100,12 @@ class Task:
 
     def cases(self, seed: int | None = None) -> list[Case]:
         """The self-check's inputs and, given a grader's seed, fresh ones after them."""
+        return self.draw(None) + (self.draw(seed) if seed is not None else [])
+
+    def draw(self, seed: int | None) -> list[Case]:
         own = zlib.crc32(self.id.encode())
-        streams = [[own]] if seed is None else [[own], [own, 1, seed]]
         with self.beside_its_data():
-            return [case for stream in streams for case in self.draw_cases(np.random.default_rng(stream))]
+            return list(self.draw_cases(np.random.default_rng([own] if seed is None else [own, 1, seed])))
 
     def beside_its_data(self) -> AbstractContextManager[Any]:
         return self.notebook.beside_its_data() if hasattr(self, "notebook") else nullcontext()

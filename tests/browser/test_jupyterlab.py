@@ -9,7 +9,7 @@ from support import LECTURES, PAGES, each, pgmcourse, read
 
 from pgmcourse.course._workspace import START_PAGE
 from pgmcourse.course.slides.deck import deck_html
-from scripts.jupyterlab_driver import Lab, changing, click_on, serve
+from scripts.jupyterlab_driver import Lab, changing, click_on, offline_page, serve
 
 pytestmark = pytest.mark.browser
 
@@ -34,6 +34,30 @@ def lab(page, address):
     page.context.request.delete(address.replace("/?", "/lab/api/workspaces/default?"))
 
 
+@pytest.fixture(scope="module")
+def window(browser, tmp_path_factory):
+    """One for all the lectures, since JupyterLab takes longer to load than some of them take to run."""
+    with serve(tmp_path_factory.mktemp("reader") / "my course") as address:
+        page = offline_page(browser, blocked := [])
+        yield Lab(page, address), blocked
+        page.context.close()
+
+
+@pytest.fixture
+def reader(window):
+    lab, blocked = window
+    yield lab
+    for deck in lab.page.context.pages[1:]:
+        deck.close()
+    lab.page.evaluate("""async () => {
+        const panel = jupyterapp.shell.currentWidget;
+        await panel.sessionContext.shutdown();
+        panel.dispose();
+    }""")
+    requests, blocked[:] = list(blocked), []
+    assert requests == []
+
+
 def test_it_opens_on_the_start_page_and_needs_its_token(lab, address):
     assert lab.path == START_PAGE
     stranger = lab.page.context.browser.new_context()
@@ -50,7 +74,8 @@ def test_nbgrader_is_out_of_sight(lab):
 
 
 @each(PAGES)
-def test_a_lecture_runs_and_its_widgets_answer_and_its_slides_fit(lab, path, tmp_path):
+def test_a_lecture_runs_and_its_widgets_answer_and_its_slides_fit(reader, path, tmp_path):
+    lab = reader
     outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
     pictures = [output for output in outputs if "image/png" in output.get("data", {})]
     # A widget is its cell's result, whereas `plots.show` displays a figure.

@@ -31,9 +31,12 @@ def test_is_fully_written(task):
 
 
 def test_solution_has_a_result_for_any_seed(task):
-    n_own = len(task.cases())
+    tried = set()  # most tasks begin with some fixed inputs
     for seed in range(25):
-        for outcome in attempt(task.solution, encode_cases(task.cases(seed)[n_own:])):
+        cases = {json.dumps(case): case for case in encode_cases(task.draw(seed))}
+        fresh = [case for text, case in cases.items() if text not in tried]
+        tried |= cases.keys()
+        for outcome in attempt(task.solution, fresh):
             assert outcome.kind == "value", outcome
             assert not has_nan(decode(outcome.detail))
 
@@ -49,7 +52,8 @@ def test_solution_passes_as_lists_too(task):
             else result
         )
 
-    assert [verdict(task, as_lists, seed).status for seed in SEEDS] == ["right"] * len(SEEDS)
+    cases = [case for seed in SEEDS for case in task.draw(seed)]
+    assert judge(task, cases, attempt(as_lists, encode_cases(cases))).status == "right"
 
 
 def test_blank_is_untried(task):

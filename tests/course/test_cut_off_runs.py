@@ -87,6 +87,7 @@ def test_any_stop_keeps_the_finished_rows_and_an_earlier_report(tmp_path, name):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only there is a runner's parent the warm process")
+@pytest.mark.grader
 def test_a_failure_of_the_grader_is_nobodys_zero(tmp_path):
     logging_class(tmp_path, "os.kill(os.getppid(), 9); time.sleep(600)")
     run = pgmcourse(*COMMAND, cwd=tmp_path)
@@ -98,6 +99,7 @@ def test_a_failure_of_the_grader_is_nobodys_zero(tmp_path):
 
 @needs_posix
 @pytest.mark.parametrize("jobs", [3, 40])
+@pytest.mark.grader
 def test_few_open_files_are_enough(tmp_path, jobs):
     for student in range(12):
         write(tmp_path / "class" / f"s{student}.ipynb", answered(RIGHT, code("import time; time.sleep(0.5)")))

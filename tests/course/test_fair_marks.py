@@ -139,6 +139,7 @@ def test_time_spent_waiting_for_a_processor_is_not_counted(launcher):
             rival.wait()
 
 
+@pytest.mark.grader
 def test_without_fork_the_marks_and_the_limits_are_the_same(launcher, tmp_path):
     cells = answered("while True: pass", code("import os; os._exit(1)"), code("print('noise' * 10**5)"))
     path = write(tmp_path / "a.ipynb", cells)

@@ -149,6 +149,7 @@ def test_an_unmarked_answer_is_pending_in_the_grades(term):
     assert rows["bo"]["note"].startswith("14 so far, and up to 4 more")
 
 
+@pytest.mark.grader
 def test_marks_reach_the_grades_and_pages_and_outlast_other_runs(home):
     give(home, "ann", "proof", ticked=["Sums over b"], comment="Say <b>why</b> it is 1.")
     give(home, "bo", "proof", ticked=[])
@@ -179,6 +180,7 @@ def test_marks_reach_the_grades_and_pages_and_outlast_other_runs(home):
         assert forgetful.returncode == 1 and "has marks that were given by hand" in forgetful.stderr
 
 
+@pytest.mark.grader
 def test_a_changed_answer_waits_again(home):
     for name in ("ann", "bo"):
         give(home, name, "proof", ticked=[])
@@ -190,6 +192,7 @@ def test_a_changed_answer_waits_again(home):
     assert "middle: pending, since the answer has changed since it was marked" in rows["bo"]["note"]
 
 
+@pytest.mark.grader
 def test_a_mark_is_flagged_when_a_scan_is_replaced(home):
     (home / "class/ann/proof.pdf").write_bytes(b"%PDF first")
     grades(home, *OPTIONS)
@@ -201,6 +204,7 @@ def test_a_mark_is_flagged_when_a_scan_is_replaced(home):
     assert ["the answer has changed" in rows[name]["note"] for name in ("ann", "cy")] == [True, True]
 
 
+@pytest.mark.grader
 def test_an_attempt_waits_while_it_could_still_be_the_best(home):
     for name in ("ann", "bo"):
         give(home, name, "proof", ticked=["Sums over b"])
@@ -210,6 +214,7 @@ def test_an_attempt_waits_while_it_could_still_be_the_best(home):
     assert [outcomes(rows)[name] for name in ("ann", "bo")] == [("pending", ""), ("graded", "15.5")]
 
 
+@pytest.mark.grader
 def test_a_notebook_for_each_option_earns_nothing_unseen(home):
     give(home, "bo", "proof", ticked=[])
     write(home / "class/bo/hw1 final.ipynb", answered(home, proof="<script>1</script>"))
@@ -224,6 +229,7 @@ def test_marks_in_format_1_still_count(home):
 
 
 @pytest.mark.parametrize("name", ["ann", "cy", "dee"], ids=["a notebook", "a scan", "nothing"])
+@pytest.mark.grader
 def test_an_appeal_reaches_the_gradebook_past_a_late_run(home, name):
     def appeal(points):
         answers = read_answers(home / "marks.jsonl").answers

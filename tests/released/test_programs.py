@@ -44,7 +44,8 @@ def test_a_command_keeps_its_flags(name, shown):
 
 
 @each_released("examples")
-def test_the_examples_of_a_page_print_what_they_did(name, shown):
+def test_the_examples_of_a_page_print_what_they_did(name, shown, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # an example may write a file
     examples = doctest.DocTestParser().get_doctest(shown, {}, name, name, 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert tried and not failed

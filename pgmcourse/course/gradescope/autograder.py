@@ -66,7 +66,8 @@ def _own_set(name: str) -> dict[str, bytes]:
     if not ((own := OWN_SETS.get(name)) and own.path):
         return {}
     notebook = own.path.with_suffix(".ipynb")
-    files = {f"solutions/{path.name}": path.read_bytes() for path in (own.path, notebook, *own.data_files)}
+    paths = (own.path, notebook, *own.data_files, *own.hidden_files)
+    files = {f"solutions/{path.name}": path.read_bytes() for path in paths}
     files[f"exercises/{notebook.name}"] = exercise_from(notebook)
     return {f"{OWN_FOLDER}/{file}": content for file, content in files.items()}
 

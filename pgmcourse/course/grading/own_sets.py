@@ -60,5 +60,5 @@ def _data_cell(own: OwnSet) -> str:
 
 def own_set_files() -> list[Path]:
     """All that the marks of the added sets depend on, and that the sandbox must hide."""
-    paths = [(own.path, own.data_files) for own in OWN_SETS.values() if own.path]
+    paths = [(own.path, [*own.data_files, *own.hidden_files]) for own in OWN_SETS.values() if own.path]
     return [file for path, data in paths for file in (path, path.with_suffix(".ipynb"), *data)]
