@@ -42,9 +42,12 @@ class Draws:
                 continue
         raise RuntimeError(f"no suitable draw for {self._seed}")
 
-    def aim(self, name: str, options: Iterable[T] = (False, True)) -> T:  # type: ignore[assignment]
+    def aim(self, name: str, options: Iterable[T]) -> T:
         """A choice that stays the same when the question starts again."""
         return Draws(f"{self._seed}/{name}").pick(options)
+
+    def whether(self, name: str) -> bool:
+        return self.aim(name, [False, True])
 
     def pick(self, options: Iterable[T]) -> T:
         require(listed := list(options))

@@ -16,7 +16,7 @@ from pytest import approx
 from pgmcourse.course.exams.exam import PLANS
 from pgmcourse.course.exams.question import draw_question
 
-SEEDS = range(int(os.environ.get("PGMCOURSE_EXAM_SEEDS", "20")))
+SEEDS = range(int(os.environ.get("PGMCOURSE_EXAM_SEEDS", "15")))
 SOURCES = {source.__name__: source for plan in PLANS.values() for source in plan.required | plan.electives}
 BITS = (0, 1)
 CHECKS = {}

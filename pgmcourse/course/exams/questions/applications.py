@@ -47,13 +47,14 @@ def translation(draw: Draws) -> Facts:
     likelihood = np.prod(t[:, :2].mean(axis=0))
     r = np.array([normalize(column) for column in t.T[:2]]).T
     links = r.argmax(axis=0)
+    require(all(links), all(apart(total, 1, by=0.1) for total in t.sum(axis=0)[:2]))
     again, word = draw.integer(0, 1), draw.integer(1, 2)
     second = [normalize(t[[0, word], j])[1] for j in (again, 2)]
     expected = np.array([*r[word], second[1]])
     expected[again] += second[0]
     new_row = normalize(expected)
 
-    grid = list(product([1, 2, 3], repeat=2))
+    grid = list(product([1, 2, 3], [1, 2, 3]))
     sure, predicted = sorted(draw.some(grid, 3)), sorted(draw.some(grid, 4))
     possible = sorted([*sure, draw.pick(link for link in predicted if link not in sure)])
     n_sure, n_possible = (len(set(predicted) & set(each)) for each in (sure, possible))

@@ -13,7 +13,7 @@ from ....networks import Factor, MarkovNetwork, graph_cut
 from ....probability import Gaussian, normalize
 from ....variational.vae import kl_from_prior
 from .._draws import Draws, Facts, apart, require
-from ._networks import binary_network, paths_between
+from ._networks import Path, binary_network, paths_between
 
 
 def islands(draw: Draws) -> Facts:
@@ -35,7 +35,7 @@ def gauges(draw: Draws) -> Facts:
     dag = draw.dag("ABC", 2)
     [middle] = [v for v in dag if dag.degree[v] == 2]
     collider = dag.in_degree[middle] == 2
-    require(collider == draw.aim("collider"))
+    require(collider == draw.whether("collider"))
     ends = [v for v in dag if v != middle]
     weights = {edge: draw.pick([-2, -1, 2, 3]) for edge in dag.edges}
     noise = {v: draw.pick([1, 2, 4]) for v in dag}
@@ -73,10 +73,10 @@ def cuts(draw: Draws) -> Facts:
     carried = nx.maximum_flow(pipes, "s", "t", flow_func=nx.flow.edmonds_karp)[1]
     flow = [(a, b, carried[a][b]) for a, b in pipes.edges if carried[a][b]]
 
-    pair, attractive = np.reshape(draw.integers(0, 6, 4), (2, 2)), draw.aim("attractive")
+    pair, attractive = np.reshape(draw.integers(0, 6, 4), (2, 2)), draw.whether("attractive")
     agree, differ = int(np.trace(pair)), int(pair[0, 1] + pair[1, 0])
     require(agree != differ, (agree < differ) == attractive)
-    frustrated = draw.aim("frustrated")
+    frustrated = draw.whether("frustrated")
     n_repulsive, costs = draw.pick([1, 3]) if frustrated else 2, draw.some(range(2, 8), 3)
     repulsive = draw.shuffled([i < n_repulsive for i in range(3)])
     triangle = min(costs) if frustrated else 0
@@ -92,7 +92,7 @@ def tutoring(draw: Draws) -> Facts:
     mix = [net.posterior("Z", {"X": x})[1] for x in (0, 1)]
     seeing = [net.posterior("Y", {"X": x})[1] for x in (0, 1)]
     doing = [net.do({"X": x}).probability({"Y": 1}) for x in (0, 1)]
-    overstated = draw.aim("overstated")
+    overstated = draw.whether("overstated")
     bias = seeing[1] - seeing[0] - doing[1] + doing[0]
     require(apart(bias, 0, by=0.05), (bias > 0) == overstated)
 
@@ -100,35 +100,35 @@ def tutoring(draw: Draws) -> Facts:
     utilities, blind = 100 * passes - [0, cost], 100 * np.array(doing) - [0, cost]
     value = np.array([1 - strong, strong]) @ utilities.max(axis=1) - blind.max()
     require(apart(*blind, by=1), apart(value, 0, by=1))
-    return locals() | _adjustment_sets(draw)
+    return locals() | draw.suitable(_adjustment_sets)
 
 
 def _adjustment_sets(draw: Draws) -> Facts:
+    shape = draw.dag("ABCDEF", 7)
+    x, y = draw.pick((a, b) for a, b in shape.edges if any(p.colliders for p in _back_doors(shape, a, b, ())))
+    others = [v for v in shape if v not in (x, y)]
+    dag = nx.relabel_nodes(shape, dict(zip([*others, x, y], "ABCDXY", strict=True)))
+    back, below = nx.DiGraph(dag), nx.descendants(dag, "X")
+    back.remove_edges_from(list(dag.out_edges("X")))
+    sets = [*combinations("ABCD", 1), *combinations("ABCD", 2)]
+    valid = {each: not below & set(each) and d_separated(back, "X", "Y", each) for each in sets}
     verdicts = draw.aim("verdicts", product([False, True], repeat=2))
+    chosen = [draw.pick(each for each in sets if valid[each] == verdict) for verdict in verdicts]
+    require(chosen[0] != chosen[1], not all(below & set(z) for z in chosen))
+    candidates = [
+        {
+            "given": z,
+            "valid": valid[z],
+            "below": sorted(below & set(z)),
+            "paths": _back_doors(dag, "X", "Y", z),
+        }
+        for z in chosen
+    ]
+    return {"dag": dag, "candidates": candidates}
 
-    def attempt(draw: Draws) -> Facts:
-        dag = draw.dag("ABCDXY", 7)
-        require(dag.has_edge("X", "Y"))
-        back = nx.DiGraph(dag)
-        back.remove_edges_from(list(dag.out_edges("X")))
-        require(not d_separated(back, "X", "Y"))
-        below = nx.descendants(dag, "X")
-        sets = list(combinations("ABCD", 2))
-        valid = {each: not below & set(each) and d_separated(back, "X", "Y", each) for each in sets}
-        chosen = [draw.pick(each for each in sets if valid[each] == verdict) for verdict in verdicts]
-        require(chosen[0] != chosen[1])
-        candidates = [
-            {
-                "given": each,
-                "valid": valid[each],
-                "below": sorted(below & set(each)),
-                "paths": [p for p in paths_between(dag, "X", "Y", each) if dag.has_edge(p.nodes[1], "X")],
-            }
-            for each in chosen
-        ]
-        return {"dag": dag, "candidates": candidates}
 
-    return draw.suitable(attempt)
+def _back_doors(dag: nx.DiGraph, x: str, y: str, given: tuple[str, ...]) -> list[Path]:
+    return [path for path in paths_between(dag, x, y, given) if dag.has_edge(path.nodes[1], x)]
 
 
 def autoencoder(draw: Draws) -> Facts:

@@ -27,7 +27,7 @@ def monitors(draw: Draws) -> Facts:
 
 
 def retries(draw: Draws) -> Facts:
-    counts_success = draw.aim("counts the success")
+    counts_success = draw.whether("counts the success")
     failed = draw.integers(0, 5, draw.integer(4, 6))
     data = [n + counts_success for n in failed]
     N, failures = len(data), sum(failed)
@@ -37,14 +37,14 @@ def retries(draw: Draws) -> Facts:
     a, b = draw.integer(1, 4), draw.integer(3, 9)
     posterior = Beta(a, b).update(N, failures)
     mean = posterior.mean()
-    both_succeed = draw.aim("both succeed")
+    both_succeed = draw.whether("both succeed")
     twice = math.exp(posterior.log_marginal_likelihood(*((2, 0) if both_succeed else (0, 2))))
 
     rival_tries = draw.integer(2, 5)
     rival_successes = draw.integer(1, min(3, rival_tries))
     rival_mle = binomial_mle(rival_successes, rival_tries)
     rival_mean = Beta(a, b).update(rival_successes, rival_tries - rival_successes).mean()
-    rival_wins = draw.aim("rival wins")
+    rival_wins = draw.whether("rival wins")
     require(rival_mle > mle, apart(rival_mle, mle, by=0.08), apart(mle, mean, by=0.01))
     require(apart(rival_mean, mean, by=0.025), (rival_mean > mean) == rival_wins)
     return locals()

@@ -41,14 +41,17 @@ def pumps(draw: Draws) -> Facts:
     rest.remove_node(seen)
     rest_width, rest_obstacle = _least_width(rest)
     rest_order = elimination_order(rest)
-    require(elimination_width(rest, rest_order) == rest_width, (rest_width < width) == draw.aim("helps"))
+    require(elimination_width(rest, rest_order) == rest_width, (rest_width < width) == draw.whether("helps"))
+    return locals() | draw.suitable(_valves)
 
+
+def _valves(draw: Draws) -> Facts:
     scores = np.reshape(draw.integers(1, 9, 6), (2, 3))
     require(all(np.sum(each == each.max()) == 1 for each in (scores, scores.sum(0), scores.sum(1))))
     net = MarkovNetwork([Factor({"X": [0, 1], "Y": [0, 1, 2]}, scores)])
     best = [net.most_probable()[v] for v in "XY"]
     separately = [net.posterior(v).idxmax() for v in "XY"]
-    require((best == separately) == draw.aim("agree"))
+    require((best == separately) == draw.whether("agree"))
     return locals()
 
 

@@ -15,7 +15,7 @@ from ._networks import binary_network
 
 
 def spam(draw: Draws) -> Facts:
-    words = draw.some(["cash", "offer", "today", "meeting", "free", "report", "click"], 3)
+    words = draw.some(["account", "order", "today", "update", "reply", "report", "team"], 3)
     counts = np.array([draw.split(total, 3) for total in draw.shuffled([10, 20])]) - 1
     messages = draw.some([2, 3, 4, 5], 2)
     x = np.array(draw.shuffled([2, 1, 0]))
@@ -26,7 +26,7 @@ def spam(draw: Draws) -> Facts:
     posterior, doubled = model.predict_proba([x, 2 * x])[:, 1]
     weights, intercept = np.log(theta[1] / theta[0]), math.log(messages[1] / messages[0])
     require(apart(posterior, 0, 0.5, 1, by=0.08), apart(posterior, doubled, by=0.04))
-    require(all(apart(weight, 0, by=0.1) for weight in weights), (posterior > 0.5) == draw.aim("spam"))
+    require(all(apart(weight, 0, by=0.1) for weight in weights), (posterior > 0.5) == draw.whether("spam"))
     label = draw.integer(0, 1)
     gradient = (label - posterior) * x
     return locals()
@@ -61,7 +61,7 @@ def wiring(draw: Draws) -> Facts:
     N = draw.pick([40, 50, 100])
     counts = np.reshape(draw.split(10, 4), (2, 2)) * (N // 10)
     information, price = mutual_information(counts / N), math.log(N) / 2
-    keeps = draw.aim("keeps")
+    keeps = draw.whether("keeps")
     require(0.004 < information < 0.2, apart(N * information, price, by=0.5))
     require((N * information > price) == keeps)
     cells = list(product([0, 1], repeat=2))
@@ -79,7 +79,7 @@ def wiring(draw: Draws) -> Facts:
     taken = [pair for pair in ranked if tree.has_edge(*pair)]
     skipped = [pair for pair in ranked[: ranked.index(taken[-1])] if pair not in taken]
     require(skipped)
-    upper = [[pairs.loc[a, b] if a < b else "" for b in names[1:]] for a in names[:-1]]
+    upper = [[f"{pairs.loc[a, b]:.2f}" if a < b else "" for b in names[1:]] for a in names[:-1]]
     tree_gain = 200 * sum(strengths[pair] for pair in taken) / 100
     claim = draw.aim("claim", range(4))
     return locals()
@@ -98,7 +98,7 @@ def machines(draw: Draws) -> Facts:
     require(apart(pi, new_pi, by=0.02))
     pooled = flawed.sum() / 9
 
-    falls = draw.aim("falls")
+    falls = draw.whether("falls")
     rises = np.cumsum([0, draw.integer(40, 90), draw.integer(12, 30), draw.integer(5, 9), draw.integer(1, 3)])
     trace = rises - draw.integer(400, 700)
     if falls:

@@ -32,7 +32,7 @@ def plant(draw: Draws) -> Facts:
     blanket = sorted(markov_blanket(dag, centre))
     spouses = [v for v in blanket if v not in neighbours[centre]]
 
-    reversible = draw.aim("reversible")
+    reversible = draw.whether("reversible")
     tail, head = draw.pick(
         edge
         for edge in dag.edges
@@ -67,7 +67,7 @@ def votes(draw: Draws) -> Facts:
     require(all(phi[0, 0] * phi[1, 1] != phi[0, 1] * phi[1, 0] for phi in (first, second)))
     weights = first * second.sum(axis=1)
     require(all(np.sum(each == each.max()) == 1 for each in (first, weights)))
-    agrees = draw.aim("agrees")
+    agrees = draw.whether("agrees")
     require((first.argmax() == weights.argmax()) == agrees, second[0].sum() != second[1].sum())
 
     def network(one: Any, other: Any) -> MarkovNetwork:

@@ -23,7 +23,9 @@ def tracker(draw: Draws) -> Facts:
     likelihood, filtered, smoothed = math.exp(posterior.log_z), posterior.filtered, posterior.smoothed
     totals = [math.exp(forward_backward(*chain[:2], chain[2][:t]).log_z) for t in (1, 2, 3)]
     alpha, beta = filtered * np.array(totals)[:, None], A @ evidence[2]
-    require(apart(filtered[1, 0], smoothed[1, 0], by=0.04))
+    require(
+        apart(filtered[1, 0], smoothed[1, 0], by=0.04), apart(filtered[0, 0], filtered[0] @ A[:, 0], by=0.02)
+    )
 
     best = viterbi(*chain)
     delta, path = np.exp(best.delta), [int(k) for k in best.path]
@@ -40,7 +42,7 @@ def tracker(draw: Draws) -> Facts:
 def headline(draw: Draws) -> Facts:
     words = draw.pick([("plan", "works"), ("police", "report"), ("fish", "swim"), ("book", "flies")])
     S, U = (np.reshape(draw.integers(1, 5, 4), (2, 2)) for _ in range(2))
-    require(S[1, 0] != S[1, 1], U[0, 1] != U[1, 0])
+    require(S[1, 0] != S[1, 1], U[0, 1] != U[1, 0], U[0, 0] * U[1, 1] != U[0, 1] * U[1, 0])
     posterior = forward_backward(np.zeros(2), np.log(U), np.log(S))
     Z, pairs, crf = math.exp(posterior.log_z), posterior.expected_transitions, posterior.smoothed[0, 0]
     scores = S[0][:, None] * U * S[1]
@@ -56,9 +58,8 @@ def headline(draw: Draws) -> Facts:
 
 
 def buoy(draw: Draws) -> Facts:
-    P, R, Q = draw.integer(1, 12), draw.pick([2, 3, 4, 6, 8, 12]), draw.integer(1, 6)
-    # Both gains are multiples of 0.05.
-    require(20 * P % (P + R) == 0, 20 * (P * R + Q * (P + R)) % (P * R + (Q + R) * (P + R)) == 0, Q != R)
+    P, R, Q = draw.integer(1, 16), draw.integer(2, 12), draw.integer(1, 6)
+    require(20 * P % (P + R) == 0, Q != R)  # the first gain is a multiple of 0.05
     m = draw.integer(5, 20)
     x = [m + draw.pick([-4, -2, 2, 4]), m + draw.integer(-5, 5)]
     model = StateSpace(A=1, Q=Q, C=1, R=R, mean=m, covariance=P)
@@ -69,7 +70,7 @@ def buoy(draw: Draws) -> Facts:
     smoothed = model.smooth(x).means[0, 0]
     J = variances[0] / (variances[0] + Q)
 
-    spread, surprising = math.sqrt(variances[2] + R), draw.aim("surprising")
+    spread, surprising = math.sqrt(variances[2] + R), draw.whether("surprising")
     distance = draw.pick([-1, 1]) * (4.5 if surprising else 1.1)
     third = round(round(means[2] + distance * spread, 9))
     standardised = (third - means[2]) / spread
