@@ -223,6 +223,10 @@ def position_of_value(value: Any, variable: Variable, states: States) -> int:
     try:
         return states[variable].index(value)
     except (TypeError, ValueError):
+        if pd.isna(value) is True:
+            raise ValueError(
+                f"unknown state of {variable!r}: {value!r} is a hole. Leave it out, as row.dropna() does"
+            ) from None
         return int(bins_holding([value], variable, states[variable])[0])
 
 

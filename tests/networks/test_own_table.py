@@ -320,3 +320,9 @@ def test_confidence_follows_what_the_rows_can_tell():
 def test_a_borderline_link_comes_and_goes():
     table = pd.DataFrame([(0, 0), (1, 1)] * 58 + [(0, 1), (1, 0)] * 42)
     assert 0.2 < pgm.edge_confidence(table, n_resamples=40, directed=False, random_state=0)[0, 1] < 0.8
+
+
+@pytest.mark.parametrize("hole", [np.nan, None, pd.NA])
+def test_a_hole_in_the_evidence_is_refused_with_the_remedy(hole):
+    with pytest.raises(ValueError, match=r"'smoke'.* is a hole.*dropna"):
+        ASIA.posterior("lung", {"smoke": hole})
