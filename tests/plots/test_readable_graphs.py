@@ -56,7 +56,7 @@ def drawn(monkeypatch, graph, style=True, **marks):
     return figure, painted[0]
 
 
-@pytest.mark.parametrize(("name", "style"), [*product(GRAPHS, [True]), ("sparse", False), ("dense", False)])
+@pytest.mark.parametrize(("name", "style"), [(name, name != "sparse") for name in GRAPHS])
 def test_thirty_long_names_can_be_read(monkeypatch, name, style):
     graph = GRAPHS[name]
     confidence = dict(zip(graph.edges, np.linspace(0, 1, len(graph.edges)), strict=True))

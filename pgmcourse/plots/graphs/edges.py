@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.colors import to_hex
+from scipy.spatial import KDTree
 
 from .. import colors
 from .scene import Edge, GraphScene
@@ -86,17 +87,25 @@ def edge_numbers(routes: Mapping[Link, Points], nodes: Iterable[Shape]) -> dict[
         line, text = lines[link], Text(0, f"{link.confidence:.2f}", _NUMBER_FONT)
         half = complex(text.width / 2 + 0.03, text.size / 2)
         head = line[abs(line - line[-1]) < (1.5 * _HEAD if link.arrow else 0.05)]
-        others = np.concatenate([head, *(each for other, each in lines.items() if other != link)])
+        others = np.concatenate([line[:0], *(each for other, each in lines.items() if other != link)])
         on = line[np.argsort(abs(np.linspace(-1, 1, len(line))), kind="stable")][::3]
-        steps = np.array([half.real, -half.real, 1j * half.imag, -1j * half.imag]) * 1.35
+        steps = np.outer([half.real + 0.07, 1j * (half.imag + 0.07)], [1, -1]).ravel()
+        # A number beside its edge must be clearly further from every other edge.
+        choices = ((on, 0.03), (np.add.outer(on, steps).ravel(), 0.2))
+        spots = np.concatenate([at[~_touching(at, half + gap * (1 + 1j), others)] for at, gap in choices])
         centres, halves = np.array([box[:2] for box in taken]).T
-        for spot in (*on, *np.add.outer(on, steps).ravel()):
-            free = distance(spot - centres, halves + half, 0).min() > 0.03
-            if free and (box := Box(spot, half, 0.05, "#FFFFFF")).distance(others).min() > 0.05:
-                taken.append(box)
-                numbers[link] = [box, text._replace(at=spot)]
-                break
+        spots = spots[distance(spots[:, None] - centres, halves + half, 0).min(axis=1) > 0.03]
+        for spot in spots[~_touching(spots, half + 0.05 + 0.05j, head)][:1]:
+            taken.append(box := Box(spot, half, 0.05, "#FFFFFF"))
+            numbers[link] = [box, text._replace(at=spot)]
     return numbers
+
+
+def _touching(centres: Points, half: complex, points: Points) -> np.ndarray:
+    """Whether a rectangle at each of the centres holds any of the points."""
+    queries, known = (np.column_stack([z.real / half.real, z.imag / half.imag]) for z in (centres, points))
+    tree = KDTree(known, balanced_tree=False)
+    return tree.query(queries, p=np.inf, distance_upper_bound=1)[0] < 1
 
 
 def _evenly(points: Points) -> Points:
