@@ -7,6 +7,7 @@ from .corpora.ldac import read_ldac
 from .corpora.passages import labelled_texts, read_passages
 from .corpora.tagged import read_tagged
 from .letor import read_letor
+from .models.model_files import load_model, save_model
 from .networks.network_files import read_network, write_network
 from .tables.cases import complete_cases
 from .tables.table_files import read_table
@@ -14,6 +15,7 @@ from .tables.table_files import read_table
 __all__ = [
     "complete_cases",
     "labelled_texts",
+    "load_model",
     "read_clicks",
     "read_conll",
     "read_documents",
@@ -23,5 +25,6 @@ __all__ = [
     "read_passages",
     "read_table",
     "read_tagged",
+    "save_model",
     "write_network",
 ]

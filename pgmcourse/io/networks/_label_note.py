@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from ...networks import BayesianNetwork, Factor, MarkovNetwork, Network
+from .._label_json import BAD_DATA, from_json, to_json
 from ..files import FormatError, brief
-from ._label_json import BAD_DATA, from_json, to_json
 
 MARK = "pgmcourse labels"
 VERSION = "1"
