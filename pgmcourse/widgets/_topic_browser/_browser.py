@@ -1,17 +1,22 @@
 """A browser for any fitted topic model and any documents."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping, Set
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
+from ..._validation import as_count_rows
+from ..._writing import write_whole
 from ...text import tokenize
 from ...topics import DynamicTopics
 from .._controls import choice, slider_up_to, text_box
 from .._explorer import Explorer
 from .._script_view import ScriptView
-from ._pages import Collection, Page
+from ._pages import Collection, Corpus, Page
+from ._saved import saved_page
 from ._views import as_html, as_png
 
 _ALT = "A document with each word coloured by its topic, and the top words of those topics."
@@ -47,6 +52,17 @@ class TopicBrowser(Explorer):
     def still(self) -> bytes:
         return as_png(self.page)
 
+    def save_html(
+        self, path: str | os.PathLike[str], *, title: str = "Topics", per_topic: int | None = None
+    ) -> None:
+        """Write one file that opens in any web browser, offline, at the topic and document now shown.
+
+        It holds the name and the shown text of every document, up to 10,000, or of the `per_topic` most
+        typical documents of each topic.
+        """
+        page = saved_page(self._collection, self.values, title, per_topic)
+        write_whole(Path(path).expanduser(), page.encode(errors="replace"))
+
     def _redraw(self, change: Any = None) -> None:
         if change and not self._paused and change.owner is not self.controls["rank"]:
             self.set(rank=1)
@@ -76,6 +92,8 @@ def topic_browser(
     bag: Any = None,
     texts: Iterable[str] | None = None,
     *,
+    counts: Any = None,
+    vocabulary: Any = None,
     tfidf: Any = None,
     names: Iterable[Any] | None = None,
     times: Iterable[Any] | None = None,
@@ -93,6 +111,10 @@ def topic_browser(
     the text. Click in either list, or use the arrow keys. The still picture leaves out the two lists, so
     that a room can read the document.
 
+    In place of `bag`, give `counts` and their `vocabulary`: the word of each column, or a dict from words to
+    columns. A DataFrame's columns will do. Without `texts`, a document is shown as its words and their
+    counts. `save_html` writes the browser as one file.
+
     A topic's size is its share of the tokens. Its documents are ranked by their share of it, with very short
     ones ranked lower. LSI and dictionaries have codes in place of shares: a size is then a share of the
     squared codes, a word goes to the topic that adds most to its weight, and − marks a negative weight.
@@ -106,25 +128,75 @@ def topic_browser(
     >>> page = topic_browser(model, bag, texts, topic="sea").page
     >>> [piece.text for piece in page.pieces if piece.topic == page.topic]
     ['Ships', 'sail', 'sea']
+    >>> page = topic_browser(model, counts=bag.transform(texts), vocabulary=bag.vocabulary_, document=2).page
+    >>> "".join(piece.text for piece in page.pieces)
+    'sea, ships'
     """
+    if len(getattr(bag, "shape", ())) == 2 and counts is None and vocabulary is None:
+        bag, texts, counts, vocabulary = None, None, bag, texts
     if texts is None and isinstance(model, Pipeline):
         bag, texts = None, bag
     *steps, model = [step for part in (bag, tfidf, model) for step in _steps(part)]
     if not hasattr(model, "components_"):
         raise ValueError(f"model must be a fitted topic model, but this {type(model).__name__} has no topics")
-    if not steps or not hasattr(steps[0], "vocabulary_"):
-        raise ValueError("bag must be the fitted BagOfWords that made the model's counts")
+    if steps and hasattr(steps[0], "vocabulary_"):
+        bag, *steps = steps
+    elif bag is not None or counts is None:
+        raise ValueError(
+            "bag must be the fitted BagOfWords that made the model's counts. Or give counts= and vocabulary="
+        )
     if times is not None and not isinstance(model, DynamicTopics):
         raise ValueError("times is only for DynamicTopics. To show dates beside the documents, pass names")
     if not isinstance(find, str):
         raise TypeError(f"find must be a string, but got {find!r}")
-    documents, find = _texts(texts), _encodable(find)
-    dates = None if times is None else _one_each(times, "times", len(documents))
+    corpus, find = _corpus(bag, texts, counts, vocabulary), _encodable(find)
+    _require_same_words(corpus, "vocabulary" if bag is None else "bag", model, [*steps, model][0])
+    N = corpus.counts.shape[0]
+    dates = None if times is None else _one_each(times, "times", N)
+    if names is None and isinstance(counts, pd.DataFrame) and not isinstance(counts.index, pd.RangeIndex):
+        names = counts.index
     if names is None:
-        names = [f"document {d}" + (f" ({dates[d]})" if dates else "") for d in range(len(documents))]
-    labels = [_encodable(str(name)) for name in _one_each(names, "names", len(documents))]
-    collection = Collection(model, steps, documents, labels, dates)
+        names = [f"document {d}" + (f" ({dates[d]})" if dates else "") for d in range(N)]
+    labels = [_encodable(str(name)) for name in _one_each(names, "names", N)]
+    collection = Collection(model, steps, corpus, labels, dates)
     return TopicBrowser(collection, *_opening(collection, topic, document, find), find)
+
+
+def _corpus(bag: Any, texts: Any, counts: Any, vocabulary: Any) -> Corpus:
+    if bag is not None and vocabulary is not None:
+        raise ValueError("give a bag or a vocabulary, but not both")
+    documents = None if texts is None and counts is not None else _texts(texts)
+    given = bag.transform(documents) if counts is None else counts
+    rows = as_count_rows(given, "counts")
+    labelled = isinstance(given, pd.DataFrame) and not isinstance(given.columns, pd.RangeIndex)
+    if bag is not None:
+        vocabulary = bag.get_feature_names_out()
+    words = _words(given.columns if labelled and vocabulary is None else vocabulary)
+    if len(words) != rows.shape[1]:
+        raise ValueError(f"vocabulary has {len(words):,} words, but counts has {rows.shape[1]:,} columns")
+    if labelled and words != _words(given.columns):
+        raise ValueError("vocabulary differs from the columns of counts. Leave it out")
+    return Corpus(given, rows, words, documents and _one_each(documents, "texts", rows.shape[0]))
+
+
+def _words(vocabulary: Any) -> list[str]:
+    if isinstance(vocabulary, pd.Series) and vocabulary.dtype.kind in "iu":
+        vocabulary = vocabulary.to_dict()
+    if isinstance(vocabulary, Mapping):
+        if set(vocabulary.values()) != set(range(len(vocabulary))):
+            raise ValueError("a vocabulary that is a dict must give each word its own column, from 0")
+        vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
+    if isinstance(vocabulary, str | Set) or not isinstance(vocabulary, Iterable):
+        raise TypeError("vocabulary must be a list with the word of each column of counts")
+    return [_encodable(str(word)) for word in vocabulary]
+
+
+def _require_same_words(corpus: Corpus, source: str, model: Any, first_step: Any) -> None:
+    if len(corpus.words) != model.components_.shape[1]:
+        sizes = f"{source} has {len(corpus.words):,} words and the model {model.components_.shape[1]:,}"
+        raise ValueError(f"{sizes}: pass the {source} whose counts the model was fitted to")
+    if _words(getattr(first_step, "feature_names_in_", corpus.words)) != corpus.words:
+        raise ValueError("the words must be those of the table that the model was fitted to, in its order")
 
 
 def _steps(part: Any) -> list[Any]:
@@ -152,7 +224,7 @@ def _encodable(text: str) -> str:
 
 def _one_each(values: Iterable[Any], name: str, count: int) -> list[Any]:
     if len(listed := list(values)) != count:
-        raise ValueError(f"{name} has {len(listed):,} entries, but there are {count:,} texts")
+        raise ValueError(f"{name} has {len(listed):,} entries, but there are {count:,} documents")
     return listed
 
 
@@ -164,7 +236,9 @@ def _opening(
     if document is not None and document not in range(N):
         raise ValueError(f"document must be a position from 0 to {N - 1}, but got {document!r}")
     if isinstance(topic, str):
-        if (column := collection.columns.get(" ".join(tokenize(topic)))) is None:
+        if (
+            column := collection.columns.get(topic, collection.columns.get(" ".join(tokenize(topic))))
+        ) is None:
             raise ValueError(f"topic is {topic!r}, which is not a word of the vocabulary")
         topic = int(abs(collection.weights[:, column]).argmax())
     elif topic is None:

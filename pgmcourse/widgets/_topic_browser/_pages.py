@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import regex
+from scipy.sparse import csr_array
 
 from ..._validation import Floats
 from ...mixtures import UnigramMixture
@@ -16,7 +17,8 @@ from ...text.tokens import tokenize, word_spans
 from ...topics import LSI
 
 MAX_CHARACTERS = 5000
-_COLOURS, _LISTED, _TOP_WORDS = 4, 5, 7
+COLOURS, LISTED, _TOP_WORDS = 4, 5, 7
+_BETWEEN = ", "
 _NOTHING = 1e-12  # rounding error in a weight that should be 0
 _SHORT = 10  # a document of this many known words ranks as if it had half its share
 
@@ -52,25 +54,33 @@ class Page:
     note: str = ""
 
 
+class Corpus(NamedTuple):
+    """The counts as they were `given` and as sparse rows, the word of each column, and any texts."""
+
+    given: Any
+    counts: csr_array
+    words: list[str]
+    texts: list[str] | None
+
+
 class Collection:
-    """Texts and their topics under a model. `steps` make the model's input; the first counts words."""
+    """Documents and their topics under a model. `steps` turn the counts into the model's input."""
 
     def __init__(
-        self, model: Any, steps: list[Any], texts: list[str], names: list[str], times: list[Any] | None
+        self, model: Any, steps: list[Any], corpus: Corpus, names: list[str], times: list[Any] | None
     ) -> None:
-        self.model, self.texts, self.names, self.times = model, texts, names, times
-        self.columns, self.words = steps[0].vocabulary_, steps[0].get_feature_names_out()
-        self.weights = np.asarray(model.components_)
-        if len(self.words) != self.weights.shape[1]:
-            sizes = f"bag has {len(self.words):,} words and the model {self.weights.shape[1]:,}"
-            raise ValueError(f"{sizes}: pass the bag whose counts the model was fitted to")
-        X = steps[0].transform(texts)
-        self.lengths = np.asarray(X.sum(axis=1)).ravel()
+        self.model, self.names, self.times, self._corpus = model, names, times, corpus
+        X, self.words, self.weights = corpus.given, corpus.words, np.asarray(model.components_)
+        self.columns = {word: column for column, word in enumerate(self.words)}
+        # LSI's first direction is the average document, and would colour nearly every word.
+        self.hides_topic_0 = isinstance(model, LSI)
+        self._legend_words: dict[tuple[Any, ...], str] = {}
+        self.lengths = corpus.counts.sum(axis=1)
         if not self.lengths.any():
             raise ValueError("no text holds a word of the model's vocabulary: fit the model to such texts")
-        for step in steps[1:]:
+        for step in steps:
             X = step.transform(X)
-        codes = model.transform(X) if times is None else model.transform(X, times)
+        codes = np.asarray(model.transform(X) if times is None else model.transform(X, times))
         self.are_shares = bool(min(codes.min(), self.weights.min()) >= 0 and np.allclose(codes.sum(1), 1))
         if self.are_shares:
             self.weights = self.weights / self.weights.sum(axis=1, keepdims=True)
@@ -91,48 +101,82 @@ class Collection:
         if not (order := self.ranking(topic, find)):
             return Page(self.topics, topic, "No document has that in its name or its text")
         rank = min(rank, len(order))
-        first, d = (rank - 1) // _LISTED * _LISTED, order[rank - 1]
+        first, d = (rank - 1) // LISTED * LISTED, order[rank - 1]
         documents = [
-            Row(place, self._amount(other, topic), f"{self.names[other]} · {self._opening(other)}")
-            for place, other in enumerate(order[first : first + _LISTED], first + 1)
+            Row(place, self.amount(other, topic), f"{self.names[other]} · {self._opening(other)}")
+            for place, other in enumerate(order[first : first + LISTED], first + 1)
         ]
-        weights = self.weights if self.times is None else self.model.topics_at(self.times[d])
-        code = self.codes[d].copy()
-        if isinstance(self.model, LSI) and topic != 0:
-            code[0] = 0  # the first direction is the average document, and would colour nearly every word
-        pieces = list(_with_matches(list(self._pieces(self.texts[d], code, weights)), find))
-        used = {piece.topic for piece in pieces if piece.topic is not None}
+        whole, used = self.colouring(d, topic)
+        pieces = list(_with_matches(whole, find))
         found = next((piece.topic for piece in pieces if piece.found and piece.topic is not None), None)
-        main = sorted(used, key=lambda k: (k != topic, k != found, -abs(code[k]), k))[:_COLOURS]
-        legend = [Row(k, self._amount(d, k), self._top_words(weights[k], code[k])) for k in main]
+        legend = sorted(used, key=lambda row: (row.number != topic, row.number != found))[:COLOURS]
         heading = f"Documents most typical of topic {topic} ({rank:,} of {len(order):,})"
-        note = self._note(d, sum(len(piece.text) for piece in pieces))
+        note = self.note(d, whole)
         return Page(self.topics, topic, heading, documents, rank, self.names[d], legend, pieces, note)
 
-    def _pieces(self, text: str, code: Floats, weights: Floats) -> Iterator[Piece]:
+    def colouring(self, d: int, topic: int) -> tuple[list[Piece], list[Row]]:
+        """A document's pieces while `topic` is chosen, and the topics that they have, strongest first."""
+        time = None if self.times is None else self.times[d]
+        weights = self.weights if self.times is None else self.model.topics_at(time)
+        code = self.codes[d].copy()
+        if self.hides_topic_0 and topic != 0:
+            code[0] = 0
+        pieces, legend = list(self._pieces(d, code, weights)), []
+        used = {piece.topic for piece in pieces if piece.topic is not None}
+        for k in sorted(used, key=lambda k: (-abs(code[k]), k)):
+            if (key := (time, k, code[k] < 0)) not in self._legend_words:
+                self._legend_words[key] = self._top_words(weights[k], code[k])
+            legend.append(Row(k, self.amount(d, k), self._legend_words[key]))
+        return pieces, legend
+
+    def _pieces(self, d: int, code: Floats, weights: Floats) -> Iterator[Piece]:
         """A word goes to the topic that adds most to it, θ_dk φ_kw. In a mixture, all words go together."""
-        if len(text) > MAX_CHARACTERS:
+        if len(text := self._text(d)) > MAX_CHARACTERS:
             text = regex.sub(r"(?r)\s\S{0,40}\Z", "", text[:MAX_CHARACTERS], count=1)
         together, done = isinstance(self.model, UnigramMixture), 0
-        for start, end in word_spans(text):
-            known = [self.columns[token] for token in tokenize(text[start:end]) if token in self.columns]
-            if not known:
-                continue
-            parts = code if together else code * weights[:, known[0]]
+        for start, end, column in self._known_words(d, text):
+            parts = code if together else code * weights[:, column]
             if parts.max() > _NOTHING:
                 yield from (Piece(text[done:start]), Piece(text[start:end], int(parts.argmax())))
                 done = end
         yield Piece(text[done:])
 
-    def _note(self, d: int, shown: int) -> str:
-        if not self.texts[d].strip():
+    def _known_words(self, d: int, text: str) -> Iterator[tuple[int, int, int]]:
+        """Where each word of the vocabulary starts and ends in `text`, and its column."""
+        if self._corpus.texts is not None:
+            for start, end in word_spans(text):
+                tokens = [*tokenize(text[start:end]), text[start:end]]  # a vocabulary may keep its capitals
+                if known := [self.columns[token] for token in tokens if token in self.columns]:
+                    yield start, end, known[0]
+            return
+        start = 0
+        for column, entry in self._entries(d):
+            if (end := start + len(self.words[column])) <= len(text):
+                yield start, end, column
+            start += len(entry) + len(_BETWEEN)
+
+    def _text(self, d: int) -> str:
+        if self._corpus.texts is not None:
+            return self._corpus.texts[d]
+        return _BETWEEN.join(entry for _, entry in self._entries(d))
+
+    def _entries(self, d: int) -> Iterator[tuple[int, str]]:
+        """What stands in for a text: each word with its count, commonest first."""
+        X = self._corpus.counts
+        row = slice(X.indptr[d], X.indptr[d + 1])
+        for minus, w in sorted(zip((-X.data[row]).tolist(), X.indices[row].tolist(), strict=True)):
+            if minus:
+                yield w, self.words[w] + ("" if minus == -1 else f"\xa0×{-minus:g}")
+
+    def note(self, d: int, pieces: Sequence[Piece]) -> str:
+        if not (text := self._text(d)).strip():
             return "This document is empty."
         notes = [] if self.lengths[d] else ["None of its words is in the vocabulary."]
-        if shown < (length := len(self.texts[d])):
-            notes.append(f"Cut after {shown:,} of {length:,} characters. Its topics come from all of it.")
+        if (shown := sum(len(piece.text) for piece in pieces)) < len(text):
+            notes.append(f"Cut after {shown:,} of {len(text):,} characters. Its topics come from all of it.")
         return " ".join(notes)
 
-    def _amount(self, d: int, k: int) -> str:
+    def amount(self, d: int, k: int) -> str:
         code = self.codes[d, k]
         return format_percent(code) if self.are_shares else f"{code:z.2f}".replace("-", "−")
 
@@ -143,11 +187,11 @@ class Collection:
         return ", ".join(("−" if weights[w] < 0 else "") + self.words[w] for w in top)
 
     def _opening(self, d: int) -> str:
-        return " ".join(self.texts[d][:1000].split())[:120]
+        return " ".join(self._text(d)[:1000].split())[:120]
 
     @cached_property
     def _searchables(self) -> list[str]:
-        return [_searchable(f"{name} {text}") for name, text in zip(self.names, self.texts, strict=True)]
+        return [_searchable(f"{name} {self._text(d)}") for d, name in enumerate(self.names)]
 
 
 def _with_matches(pieces: list[Piece], find: str) -> Iterator[Piece]:

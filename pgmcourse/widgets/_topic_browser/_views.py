@@ -17,7 +17,7 @@ _TINTS = ("#BFE0F5", "#FADFA0", "#B5E6D3", "#F2CFE2", "#E8E8E8")
 _INKS = (*colors.CYCLE[:4], "transparent")
 _LINES = ("solid", "dashed", "dotted", "double", "none")
 _DASHES = ((1, 0), (6, 3), (2, 2), (1, 0))  # the same underlines in the picture: pixels on, pixels off
-_TOPICS_HEADING, _OTHERS = "Topics, their sizes and their top words", "other topics"
+TOPICS_HEADING, OTHERS = "Topics, their sizes and their top words", "other topics"
 _FOUND = "outline: 2px solid #222; outline-offset: 1px"
 # In pixels. A picture of this width fills a slide, where its text is then over 18 px high.
 _WIDTH, _HEIGHT, _MARGIN, _ROW, _FONT = 800, 400, 6, 27, 17
@@ -30,10 +30,10 @@ def as_html(page: Page) -> str:
         for k, amount, words in page.legend
     ]
     if _has_others(page):
-        legend.append(f"<div><span style='background: {_TINTS[-1]}'>{_OTHERS}</span></div>")
+        legend.append(f"<div><span style='background: {_TINTS[-1]}'>{OTHERS}</span></div>")
     text = "".join(_marked(page, piece) for piece in page.pieces)
     return (
-        f"<section><b>{_TOPICS_HEADING}</b>{_list('topic', page.topics, page.topic)}</section>"
+        f"<section><b>{TOPICS_HEADING}</b>{_list('topic', page.topics, page.topic)}</section>"
         f"<section><b>{page.heading}</b>{_list('rank', page.documents, page.rank)}"
         f"<b class='pgm-line pgm-title'>{escape(page.title)}</b>{''.join(legend)}"
         f"<div class='pgm-text' dir='auto' tabindex='0'>{text}</div><i>{page.note}</i></section>"
@@ -53,11 +53,14 @@ def _list(control: str, rows: Sequence[Row], chosen: int) -> str:
 def _marked(page: Page, piece: Piece) -> str:
     if piece.topic is None:
         return f"<span style='{_FOUND}'>{escape(piece.text)}</span>" if piece.found else escape(piece.text)
-    slot = _slot(page, piece.topic)
-    style = f"background: {_TINTS[slot]}; border-bottom: 3px {_LINES[slot]} {_INKS[slot]}"
+    style = mark_style(_slot(page, piece.topic))
     if piece.found:
         style += f"; {_FOUND}"
     return f"<mark style='{style}' title='topic {piece.topic}'>{escape(piece.text)}</mark>"
+
+
+def mark_style(slot: int) -> str:
+    return f"background: {_TINTS[slot]}; border-bottom: 3px {_LINES[slot]} {_INKS[slot]}"
 
 
 def _slot(page: Page, topic: int) -> int:
@@ -117,7 +120,7 @@ def as_png(page: Page) -> bytes:
         sheet.mark(_MARGIN, y := y + _ROW, f"topic {k}", slot)
         sheet.line(_MARGIN + max(80, sheet.width(f"topic {k}  ")), y, f"{amount} · {words}")
     if _has_others(page):
-        sheet.mark(_MARGIN, y := y + _ROW, _OTHERS, -1)
+        sheet.mark(_MARGIN, y := y + _ROW, OTHERS, -1)
     sheet.box(_MARGIN, y + _ROW + 3, _WIDTH - 2 * _MARGIN, 0.5, "#BBBBBB")
     sheet.line(_MARGIN, y := y + _ROW + 10, page.title, bold=True)
     whole = _write_text(sheet, page, y + _ROW + 2)
