@@ -73,6 +73,7 @@ def _fits_the_letter(got: Any, expected: Any, rates: np.ndarray, overall: np.nda
 two_surgeons = task(
     cases=_surgeon_cases,
     accept=_fits_the_letter,
+    withhold=True,
     hints=[
         "Write the joint as p(s) p(c | s) p(survived | s, c). Which of the three does the letter give you?",
         "A surgeon's overall rate is a weighted average of her two rates. Solve for the weight.",
@@ -279,6 +280,7 @@ def _independent_clues(prior: float, alone: float) -> np.ndarray:
 two_clues = task(
     cases=_clue_cases,
     accept=_refutes_the_prosecutor,
+    withhold=True,
     hints=[
         "Invent the story first. Why might a guilty man have either clue, but never both?",
         "Most cells can be 0. Share `prior` between the cells of a guilty man with one clue. Then find how "

@@ -35,6 +35,13 @@ class Choice(ValueTask):
             raise BadForm(f"it must be {wanted}, but is {shown(value, 4, 8)}")
         return [each for each in options.values() if each in picked] if several else picked.pop()
 
+    def faults(self, got: Any) -> list[str] | None:
+        """A list with several errors gets the message of a known mistake that makes only some of them."""
+        if (faults := super().faults(got)) != [] or not self.several:
+            return faults
+        errors = set(got) ^ set(self.right)
+        return [message for message, wrong in self.wrong_values if set(wrong) ^ set(self.right) < errors][:1]
+
 
 def choice(
     options: Sequence[str],

@@ -65,6 +65,8 @@ def _field(name: str, text: str) -> str:
 
 
 def _results(verdict: Verdict) -> list[tuple[str, str]]:
+    if verdict.task.withhold:
+        return [("got", shown(verdict.got, 4))] * (verdict.got is not None)
     if verdict.got is None and verdict.found not in ("wrong", "undecided"):
         return [("expected", shown(verdict.expected, 4))]
     difference = first_difference(verdict.expected, verdict.got, verdict.task.rtol, verdict.task.atol)

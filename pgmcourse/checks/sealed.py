@@ -19,7 +19,7 @@ from .values import ValueTask
 from .verdict import Key
 
 _FORMAT = 3  # format 1 had only functions, and no edge cases; format 2 had no scored tasks
-_SETTINGS = ("id", "points", "hints", "giveaways", "rtol", "atol", "edge_points")
+_SETTINGS = ("id", "points", "hints", "giveaways", "rtol", "atol", "edge_points", "withhold")
 _KINDS: dict[str, type[Task]] = {each.kind: each for each in (Number, Choice, Model, Scored, Written)}
 
 

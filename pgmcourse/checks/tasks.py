@@ -79,6 +79,7 @@ class Task:
     rtol: float = 1e-6
     atol: float = 1e-9
     edge_points: float = 0
+    withhold: bool = False
     id: str = ""
     points: int = 0
     notebook: SolutionsNotebook = field(init=False, repr=False)
@@ -125,6 +126,7 @@ def task(
     rtol: float = 1e-6,
     atol: float = 1e-9,
     edge_points: float = 0,
+    withhold: bool = False,
 ) -> Task:
     """A task. Assign it to the name of its solution, which is in the notebook beside the set's file.
 
@@ -133,6 +135,7 @@ def task(
     function. `giveaways` are the dotted names of Python functions or classes that an answer may not call.
     `accept(got, expected, **case)` admits right answers that differ from the solution's, as in a tie.
     An answer that fails only on cases that are an `EdgeCase` loses just `edge_points`.
+    `withhold` keeps the expected result out of the feedback, where it would give a counterexample away.
 
     >>> coin_rate = task(
     ...     cases=lambda rng: [{"flips": rng.integers(2, size=size)} for size in (5, 13)],
@@ -150,7 +153,7 @@ def task(
             )
         else:
             wrong_solutions.append((message, item))
-    return Task(cases, hints, wrong_solutions, giveaways, accept, rtol, atol, edge_points)
+    return Task(cases, hints, wrong_solutions, giveaways, accept, rtol, atol, edge_points, withhold)
 
 
 @dataclass(eq=False)

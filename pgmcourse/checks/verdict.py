@@ -170,6 +170,8 @@ def judge_by(key: Key, outcomes: Sequence[Outcome]) -> Verdict:
     status: Status = "wrong"
     if shown not in values:
         status, remark = "crashed", f"{_why_no_value(outcomes[shown])}\n{mistake}".rstrip()
+    elif not known and task.withhold:
+        remark = "It does not meet every condition of the statement. Test each of them on this input."
     elif not known:
         # Where another answer than the solution's was accepted, there is no difference to explain.
         results = {

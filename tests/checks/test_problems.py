@@ -50,3 +50,9 @@ def test_has_a_model_answer_and_a_rubric(task):
     assert len(task.model_answer.split()) >= 30
     assert len(task.rubric) >= 2
     assert sum(task.rubric.values()) == pytest.approx(task.points)
+
+
+def test_a_failed_counterexample_is_not_shown_the_solutions():
+    with pytest.raises(CheckFailed, match="does not meet every condition") as failure:
+        check("41.two_clues", lambda prior, alone: [[[prior, 0], [0, 0]], [[0, 0], [0, alone]]])
+    assert "expected" not in str(failure.value)

@@ -156,3 +156,9 @@ def test_a_forged_reply_is_only_wrong(forged):
 def test_a_faulty_task_is_the_sets_fault(task, solution, words):
     with pytest.raises(BrokenSet, match=words):
         require_working(made(task, solution))
+
+
+def test_a_list_with_several_errors_gets_the_message_for_one_of_them():
+    mistakes = {("a", "b", "c"): "Not b.", ("c", "d"): "Both a and d are wrong."}
+    task = made(choice(["a", "b", "c", "d"], several=True, mistakes=mistakes), ["a", "c"])
+    assert [verdict(task, each).remark for each in (["b"], ["a", "c", "d"])] == ["Not b.", ""]
