@@ -65,9 +65,10 @@ def _field(name: str, text: str) -> str:
 
 
 def _results(verdict: Verdict) -> list[tuple[str, str]]:
+    has_result = verdict.got is not None or verdict.found in ("wrong", "undecided")
     if verdict.task.withhold:
-        return [("got", shown(verdict.got, 4))] * (verdict.got is not None)
-    if verdict.got is None and verdict.found not in ("wrong", "undecided"):
+        return [("got", shown(verdict.got, 4))] * has_result
+    if not has_result:
         return [("expected", shown(verdict.expected, 4))]
     difference = first_difference(verdict.expected, verdict.got, verdict.task.rtol, verdict.task.atol)
     digits = _digits(*difference[1:]) if difference else 4
