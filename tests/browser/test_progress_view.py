@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from support import TOTAL, code, read, write
 
+from pgmcourse.checks.catalogue import find_task
 from pgmcourse.course._workspace import MANIFEST, START_PAGE, init_workspace
 
 pytestmark = pytest.mark.browser
@@ -73,3 +74,26 @@ def test_the_terminal_opens_in_the_workspace_and_finds_the_command(start, tmp_pa
         screen = lab.in_terminal("pgmcourse progress")
     assert f"Your marks in {tmp_path / 'my course'}" in screen
     assert f"Total: 0 of {TOTAL} points" in screen
+
+
+def test_a_learner_marks_a_written_answer_and_the_start_page_counts_it(start):
+    task = find_task("41.report_argument")
+    with start() as lab:
+        lab.open("exercises/41_problems_probability.ipynb")
+        lab.replace_cell(f'mark_yourself("{task.id}")', call := f'mark_yourself("{task.id}")')
+        expect(lab.run(call)).to_contain_text("save the notebook")
+
+        cells = "[...jupyterapp.shell.currentWidget.model.cells]"
+        answer = f"{cells}.find(cell => cell.metadata.nbgrader?.grade_id === id)"
+        lab.page.evaluate(f"id => {answer}.sharedModel.setSource('Both hold.')", task.name)
+        lab.execute("docmanager:save")
+        guide = lab.run(call)
+        expect(guide.locator("mjx-container").first).to_be_visible()
+        expect(guide.get_by_role("listitem")).to_have_count(len(task.rubric))
+
+        lab.replace_cell(call, call := f'mark_yourself("{task.id}", met=[1])')
+        mark = f"{next(iter(task.rubric.values())):g}"
+        expect(lab.run(call)).to_contain_text(f"by your own mark, {mark} of {task.points} points")
+        row = go_home(lab).get_by_role("row").filter(has_text="41 · Problems I")
+        expect(row).to_contain_text(f"{mark} / 40")
+        expect(row.get_by_label("marked by you")).to_have_text("✎")
