@@ -1,5 +1,6 @@
 """The data that the lectures use. All of it is installed with the package; see docs/data.md."""
 
+from ._archive import Archive, load_archive, load_archive_answers
 from ._digits import digit_cells, load_digits
 from ._networks import load_horse, load_network, load_th_features, load_th_markov_network, load_th_network
 from ._proteins import load_protein_graph, load_proteins
@@ -28,12 +29,15 @@ from ._th_information import ThInformation, load_th_information
 from ._verses import load_verse_links, load_verses
 
 __all__ = [
+    "Archive",
     "GeneNames",
     "HandwrittenWords",
     "SpeechSearch",
     "TaggedSentences",
     "ThInformation",
     "digit_cells",
+    "load_archive",
+    "load_archive_answers",
     "load_credit",
     "load_digits",
     "load_eight_schools",
