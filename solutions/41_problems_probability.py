@@ -191,7 +191,7 @@ clock_fault = choice(
         "Lecture 03 says why densities may stand in for probabilities. Does its reason hold here?",
     ],
     mistakes={
-        "a": "A density may be above 1. And in minutes and seconds none is, yet those two results differ.",
+        "a": "A density may be above 1, and still be a valid score. And why do minutes and seconds disagree?",
         "c": "That bias is a factor of 135/136 in every unit, which is far too little to give whole nats.",
         "d": "Both models are wrong, but each makes the same predictions in every unit. So why do the "
         "scores move?",
@@ -241,12 +241,16 @@ true_of_probability = choice(
         "For (f) and (g), lecture 04 has both variances. Try an observation that the prior finds surprising.",
     ],
     mistakes={
-        tuple(
-            "bcdgh"
-        ): "One of your claims about independence holds for positive tables, but zeros are allowed.",
-        tuple("bdfgh"): "One of your claims about learning holds on average, but not for every observation.",
-        tuple("bdegh"): "One of your claims fails when variables are independent in pairs, but not as three.",
-        tuple("bgh"): "You rejected a true claim. Does the lecture's counterexample meet all its conditions?",
+        tuple("abdgh"): "Try to pass independence along a chain whose two ends are closely related.",
+        tuple("dgh"): "Simplify p(x | y, z) with two assumptions, one after the other. What is left?",
+        tuple("bcdgh"): "A table may hold zeros. What is left to learn about a variable, once "
+        "you see a copy?",
+        tuple("bgh"): "Fix the margins of a 2 × 2 table, and then its covariance. How many cells are free?",
+        tuple("bdegh"): "How much can two clues say together, if each is useless alone?",
+        tuple("bdfgh"): "Take a Beta that expects very few clicks. Find its variance before "
+        "and after a click.",
+        tuple("bdh"): "Where does the measured value enter the variance of a Gaussian posterior?",
+        tuple("bdg"): "Label each link by the square of its rate. What does that do to its likelihood?",
     },
 )
 

@@ -225,8 +225,8 @@ root_posterior = task(
 sampler_fault = choice(
     list("abcdef"),
     hints=[
-        "Spins 0 and 1 are neighbours, and 0 and 2 are not. Compare the third column with the product of "
-        "two means.",
+        "Spins 0 and 1 are neighbours, and 0 and 2 are not. Which pair should agree more often, and "
+        "which does?",
         "Take just two spins that strongly agree, start them at (+1, −1), and run three sweeps by hand.",
     ],
     mistakes={
@@ -290,10 +290,18 @@ true_of_graphs = choice(
         "For (f) and (g), ask what the operation does to the factors that mention the variable.",
     ],
     mistakes={
-        tuple("adefh"): "Small tables do not make inference cheap. Lecture 08 has a graph that shows it.",
-        tuple("aefgh"): "One of your claims forgets the fill edges of lecture 08.",
-        tuple("acefh"): "One of your claims treats parents and children alike, and moralising does not.",
-        tuple("abefh"): "Moralising can hide an independence. One of your claims needs it not to.",
+        tuple("efh"): "Can you draw a moral graph from the skeleton and the v-structures alone?",
+        tuple("abefh"): "Moralise a collider. Which other DAGs on its three nodes give the same result?",
+        tuple("acefh"): "Moralise a star whose arrows point outwards, and then one whose "
+        "arrows point inwards.",
+        tuple("adefh"): "Small families mean small tables. What did elimination cost on lecture 08's grid?",
+        tuple("afh"): "Take a path that is active, and add an arrow elsewhere. What could block it now?",
+        tuple("aeh"): "Fix one variable's state in every factor that mentions it. What "
+        "happens to each scope?",
+        tuple("aefgh"): "Sum out the middle of a chain of three. Which variables does the new "
+        "factor mention?",
+        tuple("aef"): "Hang a tree from one of its nodes. Which arrows suggest themselves, "
+        "and do any collide?",
     },
 )
 

@@ -265,10 +265,15 @@ true_of_learning = choice(
         "For (g), count each graph's parameters. For (h), recall the starts of lecture 14.",
     ],
     mistakes={
-        tuple("acefg"): "A method is best at what it maximises. One of your claims is about something else.",
+        tuple("ceg"): "Which scores can two weights on equal columns produce, and which can one weight?",
         tuple("abceg"): "What is the penalty on one weight of 2, and on two weights of 1?",
-        tuple("acegh"): "A slope of zero need not be a summit.",
-        tuple("acdeg"): "Matching the share of a class in the prior is not matching it in the posteriors.",
+        tuple("aeg"): "Set the slope in the intercept to zero. What does it say, and is the penalty in it?",
+        tuple("acdeg"): "Give naive Bayes many copies of one feature. What becomes of its mean posterior?",
+        tuple("acg"): "Write naive Bayes's log odds as a function of the features. Who else could choose it?",
+        tuple("acefg"): "What does logistic regression maximise? Compare the costs of a near "
+        "miss and a bad one.",
+        tuple("ace"): "With 2, 3 and 4 states, how many parameters has each graph? Compare the fits too.",
+        tuple("acegh"): "Start a mixture with identical components. What does a round of EM do?",
     },
 )
 

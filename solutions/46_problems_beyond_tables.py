@@ -124,6 +124,10 @@ def _tells_the_story(got: Any, expected: Any, **_: float) -> bool:
     return np.allclose(_covariance_of_readings(A, Q, C, R, P), story)
 
 
+def _level_alone(start: float, step: float, glance: float, offset: float, card: float) -> tuple[Any, ...]:
+    return [[1]], [[step]], [[1], [1]], np.diag([glance + offset, card + step]), [[start + step]]
+
+
 lock_keeper = task(
     cases=_river_cases,
     accept=_tells_the_story,
@@ -137,6 +141,9 @@ lock_keeper = task(
     mistakes=[
         "Your post gets a new offset every day, so averaging would remove it. The story has only one.",
         edit("[glance, card]", "[glance + offset, card]") + edit("[0, 0, offset]", "[0, 0, 0]"),
+        "Your state is the level alone, and all else is fresh noise. Are the post's errors on two days "
+        "independent?",
+        _level_alone,
         "Your post's offset drifts from day to day. In the story it is unknown, but constant.",
         edit("[step, 0, 0]", "[step, 0, offset]"),
         "Your postcard gives the level of the day on which it arrives.",
@@ -247,12 +254,10 @@ true_beyond_tables = choice(
     ],
     mistakes={
         tuple("dfg"): "Write down the flow between two states, for an average of two matrices.",
-        tuple("abdfg"): "Keeping p is weaker than detailed balance. Play a film of two steps backwards.",
-        tuple(
-            "acdfg"
-        ): "One safe move swaps two states, and another stays put. Can you build a trap of them?",
+        tuple("abdfg"): "Play a film of two different steps backwards. Which of them comes first?",
+        tuple("acdfg"): "One safe move swaps two states, and another stays put. Give each state its own.",
         tuple("afg"): "Where do the observed values appear in a Gaussian's conditional covariance?",
-        tuple("adefg"): "More than one conditional density can add to the same entry of Λ.",
+        tuple("adefg"): "Give two joined nodes a common child. Which densities add to their entry of Λ?",
         tuple("adg"): "A path is one long Gaussian vector. How do its mode and its marginals' means relate?",
         tuple("adf"): "A relaxation's optimum is a lower bound. What follows if a real state attains it?",
         tuple("adfgh"): "If importance weights are right on average, can their mean always be too low?",

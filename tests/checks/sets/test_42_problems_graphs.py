@@ -1,6 +1,6 @@
 """The keys and model answers of set 42 against enumeration, and other models that fit its stories."""
 
-from itertools import combinations, permutations, product
+from itertools import combinations, compress, permutations, product
 
 import networkx as nx
 import numpy as np
@@ -206,3 +206,14 @@ def test_weights_vary_less_than_rejections():
     )
     assert q @ w == pytest.approx(p := net.probability(evidence))
     assert q @ (w - p) ** 2 < p * (1 - p)
+
+
+def test_every_wrong_list_of_claims_gets_the_message_of_one_of_its_errors():
+    claims, letters = tasks.true_of_graphs, "abcdefgh"
+    right = set(claims.solution)
+    nudge = {letter: claims.faults(sorted(right ^ {letter}))[0] for letter in letters}
+    assert len(set(nudge.values())) == len(letters)
+    for wrong in product([False, True], repeat=len(letters)):
+        if errors := set(compress(letters, wrong)):
+            [message] = claims.faults(sorted(right ^ errors))
+            assert message in {nudge[letter] for letter in errors}
