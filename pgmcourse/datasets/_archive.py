@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ._speech_search import _SENTENCE_END
+from ._speech_search import SENTENCE_END
 from ._tables import load_speeches
 
 _SINCE, _PER_SPEECH, _FEWEST_WORDS = 1961, 20, 30
@@ -97,7 +97,7 @@ def _cut(paragraph: str, small: set[str], rng: np.random.Generator) -> _Cut | No
     def words(passage: str) -> set[str]:
         return set(filter(str.isalpha, tokenize(passage))) - small
 
-    sentences = _SENTENCE_END.split(paragraph)
+    sentences = SENTENCE_END.split(paragraph)
     for i in rng.permutation(len(sentences)):
         rest = " ".join(sentences[:i] + sentences[i + 1 :])
         if (

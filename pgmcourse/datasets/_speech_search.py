@@ -9,7 +9,7 @@ import pandas as pd
 from .._validation import as_integer
 from ._tables import load_speeches
 
-_SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.?!]) (?=[A-Z])")  # not after "Mr." or "U.S."
+SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.?!]) (?=[A-Z])")  # not after "Mr." or "U.S."
 _QUERY_WORDS, _FEWEST_WORDS = 5, 30
 
 
@@ -61,7 +61,7 @@ def _hold_out(paragraph: str, rng: np.random.Generator) -> tuple[str, str] | Non
 
     from ..text import tokenize
 
-    sentences = _SENTENCE_END.split(paragraph)
+    sentences = SENTENCE_END.split(paragraph)
     for i in rng.permutation(len(sentences)):
         rest = " ".join(sentences[:i] + sentences[i + 1 :])
         distinct = dict.fromkeys(tokenize(sentences[i]))
