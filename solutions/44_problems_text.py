@@ -221,9 +221,7 @@ true_of_text = choice(
         tuple("adegh"): "A sampler must visit every state in proportion to its probability.",
         tuple("agh"): "An exact posterior covers all of its peaks, and not only the one that a chain finds.",
         tuple("aefgh"): "Where does the observed value enter the filter's formulas?",
-        tuple(
-            "aeh"
-        ): "Can the smoother's backward step ever add variance? Look at the sign of its correction.",
+        tuple("aeh"): "The smoother sees more observations. Can one of those ever take precision away?",
         tuple("aeg"): "What does Model 1 know of a source word, apart from the sentences that hold it?",
     },
 )
