@@ -65,6 +65,8 @@ def picture(graph: nx.Graph, shaded: Iterable[str] = ()) -> str:
     marks, words = [], []
     for a, b, cost in sorted(graph.edges(data="cost")):
         arrow = not graph.has_edge(b, a)
+        if not arrow and a > b and graph.is_directed():
+            continue  # drawn already, from its other end
         along = (at[b] - at[a]) / abs(at[b] - at[a])
         marks.append(f'<polyline points="{_points(at[a], at[b])}"/>')
         if arrow:
@@ -73,7 +75,7 @@ def picture(graph: nx.Graph, shaded: Iterable[str] = ()) -> str:
             marks.append(f'<polygon points="{corners}"/>')
         if cost is not None:
             marks.append(_disc((at[a] + at[b]) / 2, str(cost), "cost", 9))
-        words.append(f"{a} {'to' if arrow else 'with'} {b}")
+        words.append(f"{a} {'to' if arrow else 'with'} {b}" + ("" if cost is None else f" at cost {cost}"))
     marks += [_disc(place, v, "seen" if v in shaded else "node", _RADIUS) for v, place in at.items()]
     width = max(place.real for place in at.values()) + _MARGIN
     height = max(place.imag for place in at.values()) + _MARGIN

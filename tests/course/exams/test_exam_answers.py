@@ -343,6 +343,7 @@ def search(q):
     assert q.examined == approx(chance(sessions, lambda c, s, e: e, lambda c, s, e: c == (1, 0, 0)))
     assert q.click_rate == approx(chance(sessions, lambda c, s, e: c[1]))
     assert q.best == only_best({i + 1: q.a[i] * q.s[i] for i in range(3)})
+    assert q.click_rate != approx(q.a[1] * q.s[1], abs=0.01)  # the paper asks why they differ
 
 
 @checks("rho", "independent", "some_pair", "guilt")
@@ -504,3 +505,17 @@ def test_the_arithmetic_that_the_scheme_prints_holds(name):
             assert values == approx(values[:1] * len(values), rel=0.01, abs=0.002), formula
             sums += len(values) > 1
         assert sums or name == "genes"  # which has no arithmetic
+
+
+def test_the_printed_terms_give_a_small_mutual_information_to_three_figures():
+    for question in drawn("wiring"):
+        terms, total = question.parts[0].steps[1][1].split("$$")[1].split("=")
+        assert value_of(terms) == approx(value_of(total), rel=0.005)
+
+
+def test_a_picture_says_each_edge_once_in_words_with_its_cost():
+    for question in drawn("cuts"):
+        for a, b, cost in question.facts["graph"].edges(data="cost"):
+            assert f"{a} with {b} at cost {cost}" in question.story
+    for question in drawn("genes"):
+        assert question.parts[1].steps[1][1].count("<polyline") == question.facts["dag"].number_of_edges()

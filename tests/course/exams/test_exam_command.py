@@ -64,7 +64,7 @@ for name in PLANS:
 
 def test_a_seed_gives_the_same_paper_on_every_machine(exams):
     # These change when a question's words or draws do. Say so in the changelog.
-    assert [paper_code(each) for each in exams.values()] == ["1D8D41", "CE70F2"]
+    assert [paper_code(each) for each in exams.values()] == ["5B5492", "63F772"]
 
 
 def test_leaving_out_lectures_changes_no_other_question(exams):

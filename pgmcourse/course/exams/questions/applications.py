@@ -86,6 +86,7 @@ def search(draw: Draws) -> Facts:
     relevance = np.multiply(a, s)
     require(apart(*relevance, by=0.02))
     best, click_rate = int(relevance.argmax()) + 1, (1 - relevance[0]) * gamma * a[1]
+    require(apart(click_rate, relevance[1], by=0.02))
     return locals()
 
 

@@ -91,7 +91,7 @@ def samplers(draw: Draws) -> Facts:
     mention = [query, *sorted(dag.succ[query])]
     gibbs_terms = [[entry(v, state | {query: value}) for v in mention] for value in (0, 1)]
     gibbs_weights, gibbs = np.prod(gibbs_terms, axis=1), net.posterior(query, state)[1]
-    require(apart(gibbs, gibbs_terms[1][0], by=0.05))
+    require(apart(gibbs, gibbs_terms[1][0], by=0.05), apart(gibbs, 0.5, by=0.03))
 
     gate = draw.aim("gate", _GATES)
     allowed = _GATES[gate]

@@ -67,7 +67,7 @@ def wiring(draw: Draws) -> Facts:
     cells = list(product([0, 1], repeat=2))
     records = pd.DataFrame([cell for cell in cells for _ in range(counts[cell])], columns=["X", "Y"])
     gain = family_score(records, "Y", ["X"]) - family_score(records, "Y")
-    ratios = N * counts / np.outer(counts.sum(1), counts.sum(0))
+    independent = np.outer(counts.sum(1), counts.sum(0)) / N**2
 
     names = list("ABCDE")
     strengths = dict(zip(combinations(names, 2), draw.some(range(2, 20), 10), strict=True))

@@ -46,7 +46,8 @@ def headline(draw: Draws) -> Facts:
     posterior = forward_backward(np.zeros(2), np.log(U), np.log(S))
     Z, pairs, crf = math.exp(posterior.log_z), posterior.expected_transitions, posterior.smoothed[0, 0]
     scores = S[0][:, None] * U * S[1]
-    truth, asked = draw.pick(product([0, 1], repeat=2)), draw.pick(product([0, 1], repeat=2))
+    truth = draw.pick([(0, 0), (0, 1), (1, 0)])  # no headline is two verbs
+    asked = draw.pick(product([0, 1], repeat=2))
     label = draw.integer(0, 1)
     transition_slope = (truth == asked) - pairs[asked]
     second = posterior.smoothed[1, label]
