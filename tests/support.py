@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import nbformat
 import pytest
 
-from pgmcourse.checks import task
+from pgmcourse.checks import CheckFailed, check, task
 from pgmcourse.checks.catalogue import set_names, tasks_of
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -48,6 +48,13 @@ def each_task(*kinds):
 
 def tasks_in(set_name):
     return SimpleNamespace(**{each.name: each for each in tasks_of(set_name)})
+
+
+def rejected(task_id, answer):
+    """The feedback on an answer that must fail, in one line."""
+    with pytest.raises(CheckFailed) as failure:
+        check(task_id, answer)
+    return " ".join(str(failure.value).split())
 
 
 def made_up_task(solution, points=1, hints=(), mistakes=(), **settings):

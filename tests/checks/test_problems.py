@@ -1,5 +1,7 @@
 """Every task of the course whose answer is no function: numbers, choices, models, predictions and prose."""
 
+from itertools import compress, product
+
 import pytest
 from support import each_task
 
@@ -29,6 +31,18 @@ def test_each_wrong_value_is_named_and_the_right_one_withheld(task):
             check(task.id, wrong)
         assert " ".join(message.split()) in " ".join(str(failure.value).split())
         assert "\n  expected " not in str(failure.value)
+
+
+@each_task("choice")
+def test_every_wrong_list_gets_the_message_of_one_of_its_errors(task):
+    if not task.several:
+        pytest.skip("it takes one option")
+    right = set(task.right)
+    nudge = {option: task.faults(sorted(right ^ {option})) for option in task.options}
+    assert [option for option in nudge if not nudge[option]] == []
+    for wrong in product([False, True], repeat=len(nudge)):
+        if errors := set(compress(nudge, wrong)):
+            assert task.faults(sorted(right ^ errors)) in [nudge[option] for option in errors]
 
 
 @each_task("model")

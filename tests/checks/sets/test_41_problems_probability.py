@@ -1,7 +1,7 @@
 """The keys and model answers of set 41 against simulation, exact fractions and SciPy."""
 
 from fractions import Fraction
-from itertools import compress, product
+from itertools import product
 
 import numpy as np
 import pytest
@@ -141,14 +141,3 @@ def test_a_fit_flatters_itself_on_average_but_not_always():
     own, fresh = (rate * np.log(fitted) + (1 - rate) * np.log(1 - fitted) for rate in (heads / 3, 0.9))
     assert (own[2], fresh[2]) == pytest.approx((-0.64, -0.47), abs=0.005)
     assert stats.binom.pmf(heads, 3, 0.9) @ (own - fresh) > 0
-
-
-def test_every_wrong_list_of_claims_gets_the_message_of_one_of_its_errors():
-    claims, letters = tasks.true_of_probability, "abcdefgh"
-    right = set(claims.solution)
-    nudge = {letter: claims.faults(sorted(right ^ {letter}))[0] for letter in letters}
-    assert len(set(nudge.values())) == len(letters)
-    for wrong in product([False, True], repeat=len(letters)):
-        if errors := set(compress(letters, wrong)):
-            [message] = claims.faults(sorted(right ^ errors))
-            assert message in {nudge[letter] for letter in errors}

@@ -1,25 +1,19 @@
 """The keys and model answers of set 42 against enumeration, and other models that fit its stories."""
 
-from itertools import combinations, compress, permutations, product
+from itertools import combinations, permutations, product
 
 import networkx as nx
 import numpy as np
 import pytest
 from scipy.special import expit, rel_entr
-from support import tasks_in
+from support import rejected, tasks_in
 
 from pgmcourse import graphs
-from pgmcourse.checks import CheckFailed, check
+from pgmcourse.checks import check
 from pgmcourse.networks import BayesianNetwork, Factor, MarkovNetwork, enumerate_joint
 
 tasks = tasks_in("42_problems_graphs")
 given = tasks.pond.notebook.load
-
-
-def rejected(task_id, answer):
-    with pytest.raises(CheckFailed) as failure:
-        check(task_id, answer)
-    return " ".join(str(failure.value).split())
 
 
 def test_each_arrow_of_the_log_joins_a_pair_that_nothing_recorded_separates():
@@ -206,14 +200,3 @@ def test_weights_vary_less_than_rejections():
     )
     assert q @ w == pytest.approx(p := net.probability(evidence))
     assert q @ (w - p) ** 2 < p * (1 - p)
-
-
-def test_every_wrong_list_of_claims_gets_the_message_of_one_of_its_errors():
-    claims, letters = tasks.true_of_graphs, "abcdefgh"
-    right = set(claims.solution)
-    nudge = {letter: claims.faults(sorted(right ^ {letter}))[0] for letter in letters}
-    assert len(set(nudge.values())) == len(letters)
-    for wrong in product([False, True], repeat=len(letters)):
-        if errors := set(compress(letters, wrong)):
-            [message] = claims.faults(sorted(right ^ errors))
-            assert message in {nudge[letter] for letter in errors}

@@ -1,6 +1,6 @@
 """The keys and model answers of set 43 against the library and scikit-learn, and other models that fit."""
 
-from itertools import combinations, compress, product
+from itertools import combinations, product
 
 import networkx as nx
 import numpy as np
@@ -13,19 +13,13 @@ from sklearn.feature_selection import SelectKBest
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import make_pipeline
-from support import tasks_in
+from support import rejected, tasks_in
 
-from pgmcourse.checks import CheckFailed, check
+from pgmcourse.checks import check
 from pgmcourse.networks import BayesianNetwork, bic_score, enumerate_joint, likelihood_score
 
 tasks = tasks_in("43_problems_learning")
 given = tasks.survey.notebook.load
-
-
-def rejected(task_id, answer):
-    with pytest.raises(CheckFailed) as failure:
-        check(task_id, answer)
-    return " ".join(str(failure.value).split())
 
 
 def test_em_with_a_model_of_the_holes_finds_the_surveys_network():
@@ -205,14 +199,3 @@ def test_an_edge_between_independent_columns_raises_the_likelihood():
     assert fit[1, 1].sum() == pytest.approx(1 / 3)
     tilted = fit * np.exp(-0.2 * a * b)
     assert np.log(tilted[data > 0] / tilted.sum()).sum() > np.log(fit[data > 0]).sum()
-
-
-def test_every_wrong_list_of_claims_gets_the_message_of_one_of_its_errors():
-    claims, letters = tasks.true_of_learning, "abcdefgh"
-    right = set(claims.solution)
-    nudge = {letter: claims.faults(sorted(right ^ {letter}))[0] for letter in letters}
-    assert len(set(nudge.values())) == len(letters)
-    for wrong in product([False, True], repeat=len(letters)):
-        if errors := set(compress(letters, wrong)):
-            [message] = claims.faults(sorted(right ^ errors))
-            assert message in {nudge[letter] for letter in errors}

@@ -1,6 +1,6 @@
 """The keys and model answers of set 46 against enumeration and matrix algebra, and other models that fit."""
 
-from itertools import compress, product
+from itertools import product
 
 import numpy as np
 import pytest
@@ -132,14 +132,3 @@ def test_the_mean_elbo_falls_short_of_the_ceiling_by_a_divergence_of_joints():
     joint, encoded = rng.dirichlet(np.ones(6)).reshape(3, 2), data[:, None] * encoder
     elbo = np.sum(encoded * np.log(joint / encoder))
     assert elbo == pytest.approx(-entropy(data) - rel_entr(encoded, joint).sum())
-
-
-def test_every_wrong_list_of_claims_gets_the_message_of_one_of_its_errors():
-    claims, letters = tasks.true_beyond_tables, "abcdefgh"
-    right = set(claims.solution)
-    nudge = {letter: claims.faults(sorted(right ^ {letter}))[0] for letter in letters}
-    assert len(set(nudge.values())) == len(letters)
-    for wrong in product([False, True], repeat=len(letters)):
-        if errors := set(compress(letters, wrong)):
-            [message] = claims.faults(sorted(right ^ errors))
-            assert message in {nudge[letter] for letter in errors}
