@@ -40,6 +40,8 @@ list_ndcg = task(
         edit("(2**g - 1)", "g"),
         "Only the first k ranks count, in the list and in the ideal.",
         edit("in_order[:k]", "in_order"),
+        "Your ideal runs past rank k, so even a perfect list could score less than 1.",
+        edit("    return dcg(found) /", "    top, k = dcg(found), len(grades)\n    return top /"),
     ],
 )
 
@@ -107,6 +109,12 @@ expected_gains = task(
         edit(_OTHERS, "1"),
         "A neighbour's gain replaces the gain of 1, and is not added to it.",
         edit(_OTHERS, "(1 + 6 / n)"),
+        "You give every paragraph two neighbours, but the first and last of a speech have only one.",
+        edit(_OTHERS, "(1 + 4 / np.maximum(n - 1, 1))"),
+        "Your chance of being neighbours is too small. A neighbour may come before the source or after it.",
+        edit(_OTHERS, "(1 + 2 / n)"),
+        "The speeches may differ in size. Count each one's paragraphs, and do not assume 20.",
+        edit(_OTHERS, "(1 + 4 / 20)"),
         "You count the source twice: as itself, and again among the rest of its speech.",
         edit("(p_speech[:, speech] - p)", "p_speech[:, speech]"),
         "Those are expected grades. NDCG adds up gains.",
@@ -218,7 +226,7 @@ report_engine = written(
         "Names the learned ranker, its features, and the labels that it learned from": 1,
         "Splits by query, and scores no query with a ranker that learned from its own grades or clicks": 1,
         "Gives validation NDCG for the engine and the three baselines, and the standard error of each gap": 1,
-        "Says which choices were tuned on the validation queries, and that this flatters their score": 1,
+        "Says what, if anything, was tuned on the validation queries, and that tuning flatters a score": 1,
         "Gives the held-out score, and says how often it was looked at": 1,
     },
     hints=[
@@ -236,7 +244,7 @@ report_ablation = written(
         "Gives the change when a fixed formula replaces the learned ranker": 1,
         "Fits the ranker again for each version, and takes standard errors from gaps query by query": 1,
         "Gives a verdict on topics and one on clicks, and calls no gap under two standard errors a gain": 1,
-        "Gives an interval for the smallest effect, and says that it is not thereby shown to be zero": 1,
+        "Gives an interval for the smallest effect, and does not claim that the effect is exactly zero": 1,
     },
     hints=[
         "Write the engine as one function of the log's weights and a list of features. Each row is one call.",
