@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .._validation import Floats, as_integer, one_or_many, require, with_holes
-from .factor import Variable, is_number
+from .factor import Variable, as_written, is_number
 from .records import FEWEST_MEASURED, distinct_columns
 
 
@@ -35,7 +35,7 @@ def cut_bins(
         raise ValueError(f"column {both[0]!r} is in both edges and keep")
     for name, column in table.items():
         if name in edges or (name not in kept and _is_measurement(column)):
-            values = with_holes(column, f"column {name!r}")
+            values = as_written(with_holes(column, f"column {name!r}"))
             require(~np.isinf(values), values, f"column {name!r}", "be finite")
             inner = _checked(edges[name], name) if name in edges else _quantiles(values, n_bins)
             bins = pd.IntervalIndex.from_breaks([-np.inf, *inner, np.inf])
@@ -57,7 +57,7 @@ def _quantiles(values: Floats, n_bins: int) -> Floats:
 
 
 def _checked(edges: ArrayLike, column: Variable) -> Floats:
-    points = np.atleast_1d(with_holes(edges, f"the edges of {column!r}"))
+    points = as_written(np.atleast_1d(with_holes(edges, f"the edges of {column!r}")))
     if np.ndim(edges) != 1 or not np.isfinite(points).any() or not (points[1:] > points[:-1]).all():
         raise ValueError(f"the edges of {column!r} must be a list of rising numbers, but got {edges!r}")
     return points[np.isfinite(points)]

@@ -232,18 +232,29 @@ def position_of_value(value: Any, variable: Variable, states: States) -> int:
 
 def bins_holding(values: Sequence[Any], variable: Variable, labels: Sequence[Any]) -> Integers:
     """For each value, the position of the one state that is an interval around it."""
-    x = np.array([value if is_number(value) else np.nan for value in values], float)
+    x = as_written([value if is_number(value) else np.nan for value in values])
     inside = np.zeros((len(labels), len(x)), bool)
     for k, label in enumerate(labels):
         if isinstance(label, pd.Interval) and is_number(label.left):
-            above = x >= label.left if label.closed_left else x > label.left
-            below = x <= label.right if label.closed_right else x < label.right
+            left, right = as_written([label.left, label.right])
+            above = x >= left if label.closed_left else x > left
+            below = x <= right if label.closed_right else x < right
             inside[k] = above & below & np.isfinite(x)
     for n in np.flatnonzero(inside.sum(axis=0) != 1).tolist():
         if inside[:, n].any():
             raise ValueError(f"{values[n]!r} lies in more than one state of {variable!r}. Give the interval")
         raise unknown(f"state of {variable!r}", values[n], labels)
     return inside.argmax(axis=0)
+
+
+def as_written(values: ArrayLike) -> Floats:
+    """1.2 for each 1.2000000477, which is what float32 makes of it, so that it stays on an edge at 1.2."""
+    x = np.array(values, float)
+    narrow = (np.abs(x) < 1e6) & (x != np.floor(x))
+    narrow[narrow] = x[narrow].astype(np.float32) == x[narrow]
+    short = np.array([float(f"{value:.6g}") for value in x[narrow].tolist()])  # float32 keeps six digits
+    x[narrow] = np.where(short.astype(np.float32) == x[narrow], short, x[narrow])
+    return x
 
 
 def is_number(value: Any) -> bool:

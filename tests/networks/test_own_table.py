@@ -326,3 +326,35 @@ def test_a_borderline_link_comes_and_goes():
 def test_a_hole_in_the_evidence_is_refused_with_the_remedy(hole):
     with pytest.raises(ValueError, match=r"'smoke'.* is a hole.*dropna"):
         ASIA.posterior("lung", {"smoke": hole})
+
+
+@pytest.mark.parametrize("edges", [None, {"x": [0.3, 0.6]}, {"x": np.float32([0.3, 0.6])}])
+def test_a_float32_value_on_an_edge_belongs_to_the_bin_below(edges):
+    wide = pd.DataFrame({"x": np.arange(1, 10) / 10, "y": list("aaabbbccc")})
+    narrow = wide.astype({"x": np.float32})
+    binned = pgm.cut_bins(narrow, edges=edges)
+    assert [own.right for own in binned.x] == [0.3] * 3 + [0.6] * 3 + [np.inf] * 3
+    net = pgm.fit_parameters([("x", "y")], binned)
+    assert net.predict(narrow, "y").tolist() == net.predict(wide, "y").tolist() == wide.y.tolist()
+    assert net.posterior("y", {"x": np.float32(0.3)})["a"] == 1
+    assert net.posterior("y", {"x": 0.30000001})["b"] == 1
+    model = pgm.NetworkClassifier(edges=edges, required=[("x", "y")]).fit(wide[["x"]], wide.y)
+    assert model.score(narrow[["x"]], wide.y) == 1
+
+
+@pytest.mark.parametrize("typed", ["Yes", " yes"])
+def test_a_category_in_another_spelling_is_not_taken_for_a_hole(typed):
+    model = pgm.NetworkClassifier().fit(pd.DataFrame({"records": ["yes", "no"] * 10}), [1, 0] * 10)
+    with pytest.raises(ValueError, match=f"'records' has '{typed}' where the model was fitted to 'yes'"):
+        model.predict(pd.DataFrame({"records": [typed]}))
+
+
+def test_a_list_of_edges_is_fitted_as_its_graph_is():
+    edges, rows = [("sex", "status"), ("edema", "status")], PBC[["sex", "edema", "status"]]
+    expected = pgm.fit_parameters(nx.DiGraph(edges), rows, 1).table("status")
+    pd.testing.assert_frame_equal(pgm.fit_parameters(edges, rows, 1).table("status"), expected)
+    pd.testing.assert_frame_equal(pgm.fit_em(edges, rows, 1).network.table("status"), expected)
+    with pytest.raises(TypeError, match="pairs, but holds 'sex'"):
+        pgm.fit_em(("sex", "status"), rows)
+    with pytest.raises(ValueError, match="no cycle"):
+        pgm.fit_parameters([*edges, ("status", "sex")], rows)

@@ -131,4 +131,11 @@ def _unseen_as_holes(column: pd.Series, states: tuple[Any, ...]) -> pd.Series:
     if isinstance(states[0], pd.Interval):  # a number finds its bin, and text is refused there
         strange = {value for value in strange if isinstance(value, pd.Interval)}
     require_same_types(strange, pd.Index(states, tupleize_cols=False))
+    spelt = {state.strip().casefold(): state for state in states if isinstance(state, str)}
+    for value in sorted(value for value in strange if isinstance(value, str)):
+        if (state := spelt.get(value.strip().casefold())) is not None:
+            raise ValueError(
+                f"column {column.name!r} has {value!r} where the model was fitted to {state!r}. "
+                "Spell both in the same way"
+            )
     return column.mask(column.isin(strange))

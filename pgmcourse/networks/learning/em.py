@@ -19,7 +19,7 @@ from ..factor import Factor, Variable
 from ..inference.rows import RowInference
 from ..records import DeclaredStates
 from .learned import Learned
-from .parameters import Dag, Pseudocount, TableEstimator, Unseen, rows_from, structure_and_records
+from .parameters import Pseudocount, Structure, TableEstimator, Unseen, rows_from, structure_and_records
 
 
 def em(problem: "_Problem", tables: list[Floats]) -> Iterator["EMState"]:
@@ -67,7 +67,7 @@ def expected_counts(network: BayesianNetwork, table: pd.DataFrame) -> dict[Varia
 
 
 def fit_em(
-    graph: Dag,
+    graph: Structure,
     table: pd.DataFrame,
     pseudocount: Pseudocount = 0.0,
     *,
@@ -118,7 +118,7 @@ def em_steps(
 class _Problem:
     def __init__(
         self,
-        graph: Dag,
+        graph: Structure,
         table: pd.DataFrame,
         pseudocount: Pseudocount,
         strength: float,

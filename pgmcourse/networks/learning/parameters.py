@@ -18,6 +18,7 @@ from ..factor import Factor, States, Variable
 from ..records import DeclaredStates, Records, columns_named, columns_of
 
 Dag: TypeAlias = nx.DiGraph | BayesianNetwork
+Structure: TypeAlias = Dag | Sequence[tuple[Variable, Variable]]
 Parents = dict[Variable, tuple[Variable, ...]]
 Pseudocount = float | Mapping[Variable, Any]
 Unseen = Literal["error", "uniform"]
@@ -57,7 +58,7 @@ def estimate_table(
 
 
 def fit_parameters(
-    graph: Dag,
+    graph: Structure,
     table: pd.DataFrame,
     pseudocount: Pseudocount = 0.0,
     *,
@@ -71,6 +72,7 @@ def fit_parameters(
     them. `strength` pseudo-counts more are spread evenly over each table, which is the BDeu prior. With
     neither, a setting of the parents that never occurs has no estimate: that is an error, unless `unseen` is
     "uniform". `states` declares states that the data may lack. If `graph` is a network, its states are used.
+    It may also be a list of (parent, child) edges. A column that is in none of them is left out.
 
     >>> rows = pd.DataFrame({"rain": ["no", "no", "yes"], "wet": [0, 0, 1]})
     >>> fit_parameters(nx.DiGraph([("rain", "wet")]), rows, pseudocount=1).table("wet").loc["no"].tolist()
@@ -87,14 +89,21 @@ def rows_from(counts: Floats) -> Floats:
 
 
 def structure_and_records(
-    graph: Dag, table: pd.DataFrame, states: DeclaredStates, holes: bool = False
+    graph: Structure, table: pd.DataFrame, states: DeclaredStates, holes: bool = False
 ) -> tuple[Parents, Records]:
     if isinstance(graph, BayesianNetwork):
         parents, states = dict(graph.parents), {**graph.states, **(states or {})}
     else:
-        require_dag(graph)
-        parents = {variable: tuple(graph.pred[variable]) for variable in graph}
+        dag: nx.DiGraph = _graph_of(graph) if isinstance(graph, list | tuple) else graph
+        require_dag(dag)
+        parents = {variable: tuple(dag.pred[variable]) for variable in dag}
     return parents, Records(table, parents, states, holes)
+
+
+def _graph_of(edges: Sequence[Any]) -> nx.DiGraph:
+    if odd := [edge for edge in edges if not isinstance(edge, list | tuple) or len(edge) != 2]:
+        raise TypeError(f"graph must be a list of (parent, child) pairs, but holds {odd[0]!r}")
+    return nx.from_edgelist(edges, nx.DiGraph)
 
 
 class TableEstimator:
