@@ -13,6 +13,7 @@ from pgmcourse import datasets, graphs, plots
 from pgmcourse.plots import GraphScene
 from pgmcourse.plots.display import SHARPNESS, smallest_text
 from pgmcourse.plots.graphs import paint
+from pgmcourse.plots.graphs._readable import readable
 from pgmcourse.plots.graphs.compose import compose
 from pgmcourse.plots.graphs.shapes import Text, bounds
 
@@ -120,3 +121,10 @@ def test_confidence_sets_the_width_the_shade_and_the_number():
 def test_bad_confidence_is_refused(confidence, message):
     with pytest.raises((ValueError, TypeError), match=message):
         GraphScene([("a", "b")], confidence=confidence)
+
+
+def test_no_edge_runs_behind_a_node_in_a_wide_figure():
+    drawing, _ = readable(GraphScene(GRAPHS["dense"]), 2000 + 800j)
+    for link, (line, *_) in drawing.edges.items():
+        others = [shapes[0] for node, shapes in drawing.nodes.items() if node not in link.edge]
+        assert min(border.distance(line.points).min() for border in others) >= 0
