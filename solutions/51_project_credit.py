@@ -68,6 +68,7 @@ hole_claims = choice(
         ("e", "f"): "Write out the sum over a blank income. Where in it does the blankness itself appear?",
         ("c", "f"): "How was it decided which checks are late? Could that depend on the applicant?",
         ("c", "e"): "Compare the share of bad loans in the rows that would go with that in the rest.",
+        ("a", "c", "e", "f"): "Were blanks pure chance, would their share differ so much from job to job?",
         ("b", "c", "e", "f"): "Compare the two shares of bad loans within one kind of job.",
     },
 )
