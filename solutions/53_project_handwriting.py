@@ -136,7 +136,9 @@ mixed_marginals = task(
 def _share_right(readings: Sequence[str], words: Sequence[str]) -> float:
     for position, (reading, word) in enumerate(zip(readings, words, strict=True)):
         if len(reading) != len(word):
-            raise ValueError(f"entry {position} has {len(reading)} letters for {len(word)} pictures")
+            raise ValueError(
+                f"entry {position} needs a letter for each of its {len(word)} pictures, not {len(reading)}"
+            )
         if not set(reading) <= set(ascii_lowercase):
             raise ValueError(f"entry {position} must have only the small letters a to z")
     return float(np.mean(np.array(list("".join(readings))) == np.array(list("".join(words)))))

@@ -12,11 +12,10 @@ from ._unwritten import shorten_errors_of_blank_answers
 from .attempt import Outcome, attempt, encode_cases, hand_over
 from .catalogue import (
     NOT_OPENED,
-    course_set_names,
     find_task,
     id_of_set,
+    is_public,
     set_names,
-    set_of,
     tasks_before,
     tasks_of,
 )
@@ -79,11 +78,10 @@ def check(task_id: str, answer: Any = ...) -> None:
 def _try(task: Task, answer: Any) -> tuple[Verdict, list[str]]:
     """The verdict, and the arguments that the answer changed."""
     if isinstance(task, Written):
-        is_public = set_of(task) in course_set_names()
-        return Verdict(task, "pending", _WRITTEN + _SELF_MARKING * is_public), []
+        return Verdict(task, "pending", _WRITTEN + _SELF_MARKING * is_public(task)), []
     if isinstance(task, ValueTask):
         # In a private set, a student could try every choice until one passed.
-        only_form = task.is_sealed or (task.kind != "model" and set_of(task) not in course_set_names())
+        only_form = task.is_sealed or (task.kind != "model" and not is_public(task))
         return replace(judge_value(task, hand_over(answer), only_form=only_form), expected=None), []
     cases = task.cases()
     outcomes = attempt(answer, encode_cases(cases), task.giveaways)
@@ -170,7 +168,7 @@ def show_total(number: str) -> None:
     ]
     advice = f"Next is {still_open[0]}." if still_open else "You have finished this set."
     if not still_open and (unseen := [each.task.name for each in verdicts if each.status == "pending"]):
-        advice = f"Make sure that you have answered {' and '.join(unseen)}, and save."
+        advice = f"Make sure that you have answered and saved {', '.join(unseen)}."
     undecided = sum(each.task.points for each in verdicts if each.status in ("undecided", "pending"))
     more = f", and up to {undecided} more that the grader decides" if undecided else ""
     print(f"\nTotal: {score:g} of {points} points{more}. {advice}")

@@ -66,6 +66,11 @@ def set_of(task: Task) -> str:
     return next((name for name in set_names() if id_of_set(name) == task.id.partition(".")[0]), "")
 
 
+def is_public(task: Task) -> bool:
+    """Whether it is in one of the course's own sets, whose self-check says if a value is right."""
+    return set_of(task) in course_set_names()
+
+
 def tasks_before(task: Task) -> list[Task]:
     tasks = tasks_of(name) if (name := set_of(task)) else []
     return tasks[: tasks.index(task)] if task in tasks else []

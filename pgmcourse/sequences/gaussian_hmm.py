@@ -64,7 +64,7 @@ def log_densities(groups: Groups, mu: Floats, Sigma: Floats) -> Floats:
     """log b_t(k), from the marginal of the entries that were seen. With none seen, it is 0."""
     log_b = np.empty((len(mu), sum(x.shape[1] for *_, x in groups)))
     for seen, rows, x in groups:
-        roots = np.linalg.cholesky(Sigma[:, seen][:, :, seen])
+        roots: Any = np.linalg.cholesky(Sigma[:, seen][:, :, seen])
         log_b[:, rows] = _log_normals(x, np.ascontiguousarray(mu[:, seen]), roots)
     return log_b.T
 

@@ -3,7 +3,7 @@
 import pytest
 from classes import results_of
 from every_kind import cell_of
-from support import ROOT, read, write
+from support import ROOT, code, read, write
 
 from pgmcourse.checks.catalogue import tasks_of
 from pgmcourse.course._workspace import init_workspace
@@ -82,3 +82,11 @@ def test_an_instructors_grader_takes_neither_the_mark_nor_its_cell(tmp_path, lau
     [result] = results_of(write(tmp_path / "ann.ipynb", cells), launcher)
     assert (result.score, result.answers[TASK.id], result.notes) == (0, "Because.", [])
     assert next(each.status for each in result.verdicts if each.task is TASK) == "pending"
+
+
+def test_trying_a_wrong_value_after_a_right_one_costs_nothing_in_a_public_set(tmp_path, launcher):
+    cells = work()
+    cell_of(cells, CHOICE.name).source = f"{CHOICE.name} = {CHOICE.right!r}"
+    cells.append(code(f'check("{CHOICE.id}", {CHOICE.wrong_values[0][1]!r})'))
+    [result] = results_of(write(tmp_path / "ann.ipynb", cells), launcher)
+    assert (result.score, result.notes) == (CHOICE.points, [])

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from ...checks.attempt import Outcome
-from ...checks.catalogue import tasks_of
+from ...checks.catalogue import is_public, tasks_of
 from ...checks.plain import decode
 from ...checks.tasks import EdgeCase, Task
 from ...checks.values import ValueTask
@@ -31,10 +31,15 @@ def _key(task: Task, seed: int | None) -> Key:
     return Key(task, task.cases(seed))
 
 
+def _may_try_again(task: ValueTask) -> bool:
+    """Where the self-check gives the verdict, trying another value after a right one must cost nothing."""
+    return is_public(task) and task.kind != "scored"
+
+
 class Examination:
     """A function is tried wherever the notebook checks it, and at the end. Being right once is enough.
 
-    A value could be guessed that way, so only one counts: the last that is checked, or else the final one.
+    A private value could be guessed that way, so only one counts: the last checked, or else the final one.
     Each time that a runner is lost, the cell or answer to blame is set aside and the rest is replayed.
     """
 
@@ -72,6 +77,8 @@ class Examination:
         """The one that counts, if any has the right form."""
         values = self._values[task.id]
         usable = [n for n in values if judge_value(task, values[n], only_form=True).status == "undecided"]
+        if _may_try_again(task):
+            usable = [n for n in usable if judge_value(task, values[n]).status == "right"] or usable
         return values[max(usable)] if usable else None
 
     def retried(self, task: Task, steps: Sequence[Task], launcher: Launcher) -> Verdict:
@@ -245,7 +252,7 @@ class Examination:
 
     def _about_value(self, task: ValueTask) -> list[str]:
         values = [judge_value(task, each, only_form=True).got for each in self._values[task.id].values()]
-        several = len(set(values) - {None}) > 1
+        several = len(set(values) - {None}) > 1 and not _may_try_again(task)
         return [f"{task.name} is given several values: the last that is checked counts"] * several
 
     def _about_lost(self, verdict: Verdict) -> list[str]:
