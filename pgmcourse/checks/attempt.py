@@ -65,13 +65,15 @@ def _call(answer: Any, encoded_case: list[Any], giveaways: Sequence[str] | None)
         detail = json.loads(json.dumps(outcome.detail))
     except ValueError:
         return Outcome("unreadable", "it holds an integer with thousands of digits")
-    pairs = enumerate(zip(arguments, decode(encoded_case), strict=True))
+    pairs = enumerate(zip(arguments, encoded_case, strict=True))
     return Outcome("value", detail, [position for position, (now, before) in pairs if _differ(now, before)])
 
 
-def _differ(now: Any, before: Any) -> bool:
+def _differ(now: Any, encoded_before: Any) -> bool:
     try:
-        return json.dumps(encode(now)) != json.dumps(encode(before))  # as text, NaN equals itself
+        if (text := json.dumps(encode(now))) == json.dumps(encoded_before):  # as text, NaN equals itself
+            return False
+        return text != json.dumps(encode(decode(encoded_before)))  # decoding can reorder a set
     except ValueError:  # the answer put something into it that is not plain data
         return True
 

@@ -49,16 +49,18 @@ def _encode(value: Any, room: _Room, depth: int) -> Any:
     room.take(1, depth)
     if value is None or type(value) in (bool, int, float, str):
         return value
+
+    def each(items: Iterable[Any]) -> list[Any]:
+        return [_encode(item, room, depth + 1) for item in items]
+
+    if type(value) in (list, tuple):  # most values, for which the tests below would take most of the time
+        return each(value) if type(value) is list else {"tuple": each(value)}
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, np.bool_):
         return bool(value)
     if isinstance(value, numbers.Complex | Decimal):
         return _number(value)
-
-    def each(items: Iterable[Any]) -> list[Any]:
-        return [_encode(item, room, depth + 1) for item in items]
-
     if isinstance(value, pd.Series):
         return {"series": each(value.items())}
     if is_a(value, "scipy.sparse", "sparray", "spmatrix"):

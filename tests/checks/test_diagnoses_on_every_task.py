@@ -15,7 +15,8 @@ from pgmcourse.checks.feedback import feedback
 from pgmcourse.checks.plain import decode, encode
 from pgmcourse.checks.verdict import Key, judge_by
 
-TASKS = tasks_of_kind("function")
+# A diagnosis would describe the result that these withhold.
+TASKS = [task for task in tasks_of_kind("function") if not task.withhold]
 every_task = each_task()
 
 

@@ -11,7 +11,7 @@ from pgmcourse.checks import CheckFailed, check
 from pgmcourse.checks._compare import has_nan
 from pgmcourse.checks.attempt import attempt, encode_cases
 from pgmcourse.checks.plain import decode
-from pgmcourse.checks.verdict import judge
+from pgmcourse.checks.verdict import Key, judge, judge_by
 
 SEEDS = [None, *range(5)]
 
@@ -64,30 +64,18 @@ def test_blank_is_untried(task):
         check(task.id, blank)
 
 
-def remembering():
-    """Like `attempt`, but an answer meets each case only once."""
-    outcomes = {}
-
-    def attempt_once(answer, encoded_cases):
-        keys = [(answer, json.dumps(case)) for case in encoded_cases]
-        new = {key: case for key, case in zip(keys, encoded_cases, strict=True) if key not in outcomes}
-        outcomes.update(zip(new, attempt(answer, list(new.values())), strict=True))
-        return [outcomes[key] for key in keys]
-
-    return attempt_once
-
-
-def test_each_mistake_is_rejected_by_name(task, monkeypatch):
-    # Each verdict runs the solution and all the mistakes, and each seed repeats the self-check's cases.
-    # The learner has a memory apart from the judge's, so a mistake whose results vary is still caught.
-    monkeypatch.setattr("pgmcourse.checks.verdict.attempt", remembering())
-    attempt_as_learner = remembering()
+def test_each_mistake_is_rejected_by_name(task):
+    # The grader's inputs begin with the self-check's, whose outcomes are worked out only once.
+    own = Key(task, task.draw(None))
+    # The learner's calls are apart from the judge's, so a mistake whose results vary is still caught.
+    on_own = [attempt(mistake.answer, own.encoded) for mistake in task.mistakes]
     for seed in SEEDS:
-        cases = task.cases(seed)
-        encoded = encode_cases(cases)
-        monkeypatch.setattr("pgmcourse.checks.verdict.encode_cases", lambda _, encoded=encoded: encoded)
-        for mistake in task.mistakes:
-            found = judge(task, cases, attempt_as_learner(mistake.answer, encoded))
+        fresh = Key(task, [] if seed is None else task.draw(seed))
+        key = Key(task, [*own.cases, *fresh.cases])
+        key.solved = own.solved + fresh.solved
+        key.mistaken = [(m, a + b) for (m, a), (_, b) in zip(own.mistaken, fresh.mistaken, strict=True)]
+        for mistake, outcomes in zip(task.mistakes, on_own, strict=True):
+            found = judge_by(key, outcomes + attempt(mistake.answer, fresh.encoded))
             assert found.score == 0, mistake.message
             assert mistake.message in found.remark
 

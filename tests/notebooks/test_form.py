@@ -63,7 +63,7 @@ def test_lecture_and_library_point_to_each_other(path):
     [cell] = [source for source in sources(path, "markdown") if source.startswith("## In the library")]
     listed = dict(re.findall(r"^- `([\w.]+)`(.*)", cell, flags=re.M))
     assert listed
-    assert "To read one here, add a cell such as `" in cell, "the site rewords this sentence"
+    assert re.search("To read (one|it) here, add a cell such as `", cell), "the site rewords this sentence"
     for module, description in listed.items():
         names = vars(importlib.import_module(f"pgmcourse.{module}"))
         assert [name for name in re.findall(r"`(\w+)`", description) if name not in names] == []

@@ -22,7 +22,8 @@ def taught_modules() -> dict[str, list[str]]:
     """The lectures that each public module names in its first line, by its dotted name below `pgmcourse`."""
     found = {}
     for path in _PACKAGE.rglob("[a-z]*.py"):
-        if opening := _OPENING.match(path.read_text(encoding="utf-8")):
+        is_a_command = _PACKAGE / "course" in path.parents  # an exam's questions name lectures too
+        if not is_a_command and (opening := _OPENING.match(path.read_text(encoding="utf-8"))):
             found[".".join(path.relative_to(_PACKAGE).with_suffix("").parts)] = re.findall(
                 r"\d\d", opening[1]
             )

@@ -28,7 +28,7 @@ def _prose(cell: NotebookNode, pictures: Pictures) -> str:
         # A new answer has only its alt text until its lecture is run.
         return f"\n\n{_raw(pictures.of_png(png, found[1]))}\n\n" if png else found[1]
 
-    source = re.sub(r"To read one here, add a cell such as `.+?`\.", "Each name is a link.", cell.source)
+    source = re.sub(r"To read (one|it) here, add a cell such as `.+?`\.", "Each name is a link.", cell.source)
     return _ATTACHED.sub(attached, re.sub(r"<!--.*?-->", "", source, flags=re.DOTALL))
 
 

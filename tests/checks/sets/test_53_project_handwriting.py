@@ -128,5 +128,5 @@ def test_the_worked_solution_scores_as_its_report_says(rows):
 
 def test_a_word_of_the_wrong_length_or_in_capitals_is_refused(rows):
     words = rows[1].word.tolist()
-    assert "entry 1 has" in tasks.held_out_words.faults([words[0], words[1] + "s", *words[2:]])[0]
+    assert "entry 1 needs" in tasks.held_out_words.faults([words[0], words[1] + "s", *words[2:]])[0]
     assert "small letters" in tasks.held_out_words.faults([word.upper() for word in words])[0]
