@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -31,6 +32,11 @@ class Scheduling(LoadScopeScheduling):
 
     def _split_scope(self, nodeid):
         return nodeid if nodeid.startswith(SHARED_OUT) else super()._split_scope(nodeid)
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector from going through thousands of tests again and again."""
+    gc.freeze()
 
 
 @pytest.hookimpl

@@ -90,6 +90,8 @@ def test_a_lecture_runs_and_its_widgets_answer_and_its_slides_fit(reader, path, 
     expect(lab.find("mjx-merror")).to_have_count(0)
     expect(lab.find(".pgm-graph")).to_have_count(lab.find(".pgm-graph-explorer").count())
     notebook = as_run(lab)  # before the clicks below move the widgets from their defaults
+    if path.stem == "23_click_models":
+        assert_the_result_page_follows_the_mouse_and_the_keyboard(lab)
     for graph in lab.find(".pgm-graph").all():
         with changing(graph):
             click_on(graph.get_by_role("button").first)
@@ -106,9 +108,7 @@ def test_a_lecture_runs_and_its_widgets_answer_and_its_slides_fit(reader, path, 
         assert_sound(lab.page.context.new_page(), deck, path, n_sliders=n_moving(notebook))
 
 
-def test_the_result_page_of_lecture_23_follows_the_mouse_and_the_keyboard(lab):
-    lab.open("lectures/23_click_models.ipynb")
-    lab.run_all()
+def assert_the_result_page_follows_the_mouse_and_the_keyboard(lab):
     explorer, keyboard = lab.find(".pgm-graph-explorer"), lab.page.keyboard
     results = explorer.locator(".pgm-graph").get_by_role("button")
 
