@@ -1,4 +1,3 @@
-import gc
 import os
 import sys
 
@@ -32,11 +31,6 @@ class Scheduling(LoadScopeScheduling):
 
     def _split_scope(self, nodeid):
         return nodeid if nodeid.startswith(SHARED_OUT) else super()._split_scope(nodeid)
-
-
-def pytest_collection_finish():
-    """Spare the garbage collector from going through thousands of tests again and again."""
-    gc.freeze()
 
 
 @pytest.hookimpl
