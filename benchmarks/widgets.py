@@ -18,7 +18,7 @@ from playwright.sync_api import Locator
 
 from pgmcourse.course._content import find_lecture, lectures
 from pgmcourse.course.authoring.refresh import WIDGET_VIEW
-from pgmcourse.course.slides._browser import chromium
+from pgmcourse.course.slides.browser import chromium
 from scripts.jupyterlab_driver import Lab, offline_page, serve
 
 from ._widget_controls import Delay, NoPictureError, time_trips, trips

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import PIL.Image
 
-from pgmcourse.course.slides._browser import PROJECTOR, chromium, open_deck, slide_faults, small_text, turn_to
+from pgmcourse.course.slides.browser import PROJECTOR, chromium, open_deck, slide_faults, small_text, turn_to
 
 (WIDTH, HEIGHT), GAP = PROJECTOR, 8
 

@@ -10,15 +10,7 @@ from typing import Any
 
 from ._unwritten import shorten_errors_of_blank_answers
 from .attempt import Outcome, attempt, encode_cases, hand_over
-from .catalogue import (
-    NOT_OPENED,
-    find_task,
-    id_of_set,
-    is_public,
-    set_names,
-    tasks_before,
-    tasks_of,
-)
+from .catalogue import NOT_OPENED, find_task, id_of_set, is_public, set_names, tasks_before, tasks_of
 from .feedback import feedback, paragraph
 from .sealed import SEALED_KEYS
 from .tasks import Case, Task, Written

@@ -68,7 +68,7 @@ def set_of(task: Task) -> str:
 
 def is_public(task: Task) -> bool:
     """Whether it is in one of the course's own sets, whose self-check says if a value is right."""
-    return set_of(task) in course_set_names()
+    return task.id.partition(".")[0] in map(id_of_set, course_set_names())
 
 
 def tasks_before(task: Task) -> list[Task]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..checks.catalogue import OWN_SETS, find_task, set_of
+from ..checks.catalogue import find_task, is_public, set_of
 from ..checks.tasks import Written
 from ._files import NotANotebook, read_notebook_json
 
@@ -27,7 +27,7 @@ def mark_yourself(task_id: str, met: Sequence[int] | None = None, *, answered: b
     task = find_task(task_id)
     if not isinstance(task, Written):
         raise ValueError(f"{task_id} is not a written task: its check marks it")
-    if set_of(task) in OWN_SETS:
+    if not is_public(task):
         raise ValueError(f"{task_id} is from your instructor's own set, so they have its model answer")
     if met is not None:
         print(f"✎ {task.name}   by your own mark, {_points(task, met):g} of {task.points} points")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 from support import KERNEL, write
 
-from pgmcourse.course.slides._browser import chromium
+from pgmcourse.course.slides.browser import chromium
 from scripts.jupyterlab_driver import Lab, offline_page, serve, serve_from
 
 pytest.register_assert_rewrite("browser.decks")

@@ -3,7 +3,7 @@ from browser.decks import assert_sound
 from playwright.sync_api import expect
 from support import LECTURES, code, pgmcourse, prose, write
 
-from pgmcourse.course.slides._browser import open_deck, slide_faults, small_text
+from pgmcourse.course.slides.browser import open_deck, slide_faults, small_text
 
 pytestmark = pytest.mark.browser
 

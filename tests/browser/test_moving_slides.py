@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 from support import code, pgmcourse, prose, write
 
-from pgmcourse.course.slides._browser import open_deck, slide_faults, turn_to
+from pgmcourse.course.slides.browser import open_deck, slide_faults, turn_to
 
 pytestmark = pytest.mark.browser
 

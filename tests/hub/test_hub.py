@@ -11,7 +11,7 @@ from support import ROOT, TOTAL, code, sources, write
 from traitlets.config.loader import PyFileConfigLoader
 
 from pgmcourse.course._workspace import MANIFEST, START_PAGE, init_workspace
-from pgmcourse.course.slides._browser import chromium
+from pgmcourse.course.slides.browser import chromium
 from scripts.hub_driver import SHIPPED, STUDENTS, Student, serve
 from scripts.jupyterlab_driver import Lab, offline_page
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import Error
 
 from .._errors import CourseError
-from ..slides.printing import chromium
+from ..slides.browser import chromium
 
 _PATIENCE_SECONDS = 300
 

@@ -7,7 +7,7 @@ from playwright.sync_api import Browser, Error
 
 from ..._writing import write_whole
 from .._errors import CourseError
-from ._browser import chromium
+from .browser import chromium
 
 _PATIENCE_SECONDS = 300
 _CUT_OFF = """() => [...document.querySelectorAll(".pdf-page .body")].flatMap((body, index) => {

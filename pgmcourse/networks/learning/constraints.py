@@ -1,7 +1,7 @@
 """What is known of a graph before any row is seen: edges that it must have, and edges that it must not."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import permutations
 from typing import Any
 
@@ -75,9 +75,8 @@ class Constraints:
 
     def _edges(self, pairs: Pairs, name: str) -> Edges:
         edges = np.zeros((len(self.names),) * 2, bool)
-        for pair in pairs.edges if isinstance(pairs, nx.DiGraph) else () if pairs is None else pairs:
-            if not isinstance(pair, tuple | list) or len(pair) != 2:
-                raise TypeError(f"{name} must be a list of (parent, child) pairs, but holds {pair!r}")
+        given = pairs.edges if isinstance(pairs, nx.DiGraph) else () if pairs is None else pairs
+        for pair in checked_pairs(given, name):
             a, b = map(self.names.index, one_or_many(list(pair), self.names, f"column in {name}"))
             edges[a, b] = True
         return edges
@@ -108,6 +107,13 @@ class Constraints:
         if (n_parents := edges.sum(axis=0)).max() > self.max_parents:
             child = self.names[n_parents.argmax()]
             raise ValueError(f"{name} gives {child!r} more than max_parents={self.max_parents} parents")
+
+
+def checked_pairs(pairs: Pairs, name: str) -> Iterator[tuple[Variable, Variable]]:
+    for pair in pairs:
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise TypeError(f"{name} must be a list of (parent, child) pairs, but holds {pair!r}")
+        yield pair
 
 
 def graph_of(edges: Edges, names: Sequence[Variable]) -> nx.DiGraph:

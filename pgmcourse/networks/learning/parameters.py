@@ -16,6 +16,7 @@ from ..bayesian import BayesianNetwork
 from ..conditional import row_name
 from ..factor import Factor, States, Variable
 from ..records import DeclaredStates, Records, columns_named, columns_of
+from .constraints import checked_pairs
 
 Dag: TypeAlias = nx.DiGraph | BayesianNetwork
 Structure: TypeAlias = Dag | Sequence[tuple[Variable, Variable]]
@@ -94,16 +95,12 @@ def structure_and_records(
     if isinstance(graph, BayesianNetwork):
         parents, states = dict(graph.parents), {**graph.states, **(states or {})}
     else:
-        dag: nx.DiGraph = _graph_of(graph) if isinstance(graph, list | tuple) else graph
+        dag: nx.DiGraph = graph
+        if isinstance(graph, list | tuple):
+            dag = nx.from_edgelist(checked_pairs(graph, "graph"), nx.DiGraph)
         require_dag(dag)
         parents = {variable: tuple(dag.pred[variable]) for variable in dag}
     return parents, Records(table, parents, states, holes)
-
-
-def _graph_of(edges: Sequence[Any]) -> nx.DiGraph:
-    if odd := [edge for edge in edges if not isinstance(edge, list | tuple) or len(edge) != 2]:
-        raise TypeError(f"graph must be a list of (parent, child) pairs, but holds {odd[0]!r}")
-    return nx.from_edgelist(edges, nx.DiGraph)
 
 
 class TableEstimator:
