@@ -10,6 +10,7 @@ from .._validation import Floats, Integers
 _ORDINARY = 100  # L-BFGS copes with values that are this many times larger or smaller than 1
 _MOST_COMPARED = 200  # large columns; comparing them takes quadratic time
 _ROUNDING = 1e-11  # columns that differ by less than this share are the same
+_WIDEST = 1e140  # beyond this, a variance or its reciprocal overflows
 
 
 def near_zero(X: Any) -> tuple[Any, Floats]:
@@ -91,6 +92,16 @@ def basis_of(X: Any, l2: float) -> Any:
 def spreads_of(X: Floats) -> Floats:
     """Each column's standard deviation, or 1 if it is constant."""
     return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
+
+
+def require_spread(reach: Floats, names: Any) -> None:
+    """Refuse a column that no Gaussian can describe. `reach` is how far each varies: NaN if it is empty."""
+    for j in np.flatnonzero(~((reach >= 1 / _WIDEST) & (reach <= _WIDEST)))[:1].tolist():
+        name = j if names is None else list(names)[j]
+        if not reach[j] > 0:
+            fault = "constant" if reach[j] == 0 else "empty"
+            raise ValueError(f"column {name!r} is {fault}, so it has no density. Drop it")
+        raise ValueError(f"column {name!r} varies by {reach[j]:.3g}, too extreme to square. Change its unit")
 
 
 def _dense(X: Any) -> Floats:

@@ -5,22 +5,17 @@ from typing import Any
 import numpy as np
 
 from .._validation import Floats
+from ..fitting.units import require_spread
 
 SINGULAR = 1e-12  # a smaller share of a variance is rounding error
 _MOST_VARIABLES = 3000  # for the models that hold D × D matrices
-_WIDEST = 1e140  # beyond this, a variance or its reciprocal overflows
 
 
 def standardised(X: Floats, names: Any, *, shared_unit: bool = False) -> tuple[Floats, Floats, Floats]:
     """X with means 0 and variances 1, its means, and its units. A `shared_unit` gives a mean variance 1."""
     Z = X - X[0]  # takes off a large offset exactly, and leaves a constant column at 0
     shift, reach = Z.mean(axis=0), np.maximum(Z.max(axis=0), -Z.min(axis=0))
-    reach = np.full_like(reach, reach.max()) if shared_unit else reach
-    for j in np.flatnonzero((reach < 1 / _WIDEST) | (reach > _WIDEST))[:1].tolist():
-        name = j if names is None else list(names)[j]
-        if reach[j] == 0:
-            raise ValueError(f"column {name!r} is constant, so it has no density. Drop it")
-        raise ValueError(f"column {name!r} varies by {reach[j]:.3g}, too extreme to square. Change its unit")
+    require_spread(np.full_like(reach, reach.max()) if shared_unit else reach, names)
     Z -= shift
     variances = np.einsum("nj,nj->j", Z, Z) / len(Z)
     units = np.sqrt(np.full_like(variances, variances.mean()) if shared_unit else variances)

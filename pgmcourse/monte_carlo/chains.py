@@ -156,30 +156,8 @@ class Run:
         return result.set_axis(shares) if isinstance(result, pd.DataFrame) else result
 
     def _estimate(self, statistic: Callable[[Floats], Any], f: Callable[[Floats], Any] | None) -> Any:
-        if self._outside > _MANY_OUTSIDE and self._disagreement:
-            raise UnreliableEstimate(
-                f"the chains did not mix: {self._disagreement}. {self._outside:.0%} of the paths crossed the "
-                "edge of the support, where log_p is -inf, and were rejected. Sample the logarithm of a "
-                "positive parameter, or the logit of a bounded one, and add the log Jacobian. Or ask for "
-                "more draws, or use metropolis_hastings. The draws are still in draws and diagnostics()"
-            )
-        if self.divergent.any():
-            raise UnreliableEstimate(
-                f"{self.divergent.sum():,} of {self.divergent.size:,} paths diverged, so the chains may have "
-                "missed a narrow part of the target. Write a hierarchical model in non-centred form, and "
-                "sample the logarithm of a positive parameter. The draws are still in draws and diagnostics()"
-            )
-        if self._disagreement:
-            raise UnreliableEstimate(
-                f"the chains did not mix: {self._disagreement}. Ask for more draws. If that does not help, "
-                "look for a second mode or a funnel. The draws are still in draws and diagnostics()"
-            )
-        if self._missed is not None:
-            raise UnreliableEstimate(
-                f"the chains did not mix: the warm-up found a mode near {self._missed}, which the draws have "
-                "left out. Sample each mode by itself, or give metropolis_hastings a proposal that jumps "
-                "between them. The draws are still in draws and diagnostics()"
-            )
+        if objection := self._objection():
+            raise UnreliableEstimate(f"{objection}. The draws are still in draws and diagnostics()")
         values = self.draws
         if f is not None:
             values = as_numbers([[f(x) for x in chain] for chain in values.copy()], "f(x)", ndim=(2, 3))
@@ -191,6 +169,33 @@ class Run:
         return (
             pd.Series(result, self.labels) if result.ndim == 1 else pd.DataFrame(result, columns=self.labels)
         )
+
+    def _objection(self) -> str:
+        if self._outside > _MANY_OUTSIDE and self._disagreement:
+            return (
+                f"the chains did not mix: {self._disagreement}. {self._outside:.0%} of the paths crossed the "
+                "edge of the support, where log_p is -inf, and were rejected. Sample the logarithm of a "
+                "positive parameter, or the logit of a bounded one, and add the log Jacobian. Or ask for "
+                "more draws, or use metropolis_hastings"
+            )
+        if self.divergent.any():
+            return (
+                f"{self.divergent.sum():,} of {self.divergent.size:,} paths diverged, so the chains may have "
+                "missed a narrow part of the target. Write a hierarchical model in non-centred form, and "
+                "sample the logarithm of a positive parameter"
+            )
+        if self._disagreement:
+            return (
+                f"the chains did not mix: {self._disagreement}. Ask for more draws. If that does not help, "
+                "look for a second mode or a funnel"
+            )
+        if self._missed is not None:
+            return (
+                f"the chains did not mix: the warm-up found a mode near {self._missed}, which the draws have "
+                "left out. Sample each mode by itself, or give metropolis_hastings a proposal that jumps "
+                "between them"
+            )
+        return ""
 
     @cached_property
     def _disagreement(self) -> str:

@@ -19,6 +19,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._compiled import compiled
 from .._validation import Floats, Integers, as_counts, as_integer
 from ..fitting import fit_best
+from ..fitting.units import require_spread
 from ..mixtures.gaussian import ROUNDING, rounding_variances
 from ..mixtures.kmeans import kmeans_steps, spread_out_rows
 from ..probability.tables import normalize_rows
@@ -213,10 +214,8 @@ def _as_many(X: Any, name: str, columns: Any = None, width: int | None = None) -
 
 def _standardised(x: Floats, columns: pd.Index | None) -> tuple[Floats, Floats, Floats]:
     """x with means 0 and variances 1, its means, and its units."""
-    low, high = np.fmin.reduce(x), np.fmax.reduce(x)
-    for j in np.flatnonzero(~(high - low > _TINY))[:1].tolist():
-        name = j if columns is None else columns[j]
-        raise ValueError(f"column {name!r} is empty or does not vary, so it has no density. Drop it")
+    low = np.fmin.reduce(x)
+    require_spread(np.fmax.reduce(x) - low, columns)
     shift, units = np.nanmean(x - low, axis=0), np.nanstd(x - low, axis=0)
     return (x - low - shift) / units, low + shift, units
 

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._validation import Floats
-
-_WIDEST = 1e140  # beyond this, a variance or its reciprocal overflows
+from ..fitting.units import require_spread
 
 
 class Columns(NamedTuple):
@@ -36,11 +35,7 @@ def columns_of(X: Floats, names: list[Any], find_coins: bool) -> tuple[Columns, 
         pair = (low.min(), high.max()) if np.isin(X, [low.min(), high.max()]).all() else (0, 1)
         stuck = (low == high) & np.isin(low, pair)
         low, high = np.where(stuck, pair[0], low), np.where(stuck, pair[1], high)
-    reach = high - low
-    for j in np.flatnonzero((reach < 1 / _WIDEST) | (reach > _WIDEST))[:1]:
-        if reach[j] == 0:
-            raise ValueError(f"column {names[j]!r} is constant, so it has no density. Drop it")
-        raise ValueError(f"column {names[j]!r} varies by {reach[j]:.3g}, too extreme to square. Rescale it")
+    require_spread(reach := high - low, names)
     binary = find_coins & ((low == X) | (high == X)).all(axis=0)
     above = X - low  # takes off a large offset exactly
     origin, unit = np.where(binary, low, low + above.mean(axis=0)), np.where(binary, reach, above.std(axis=0))

@@ -151,8 +151,8 @@ def test_a_state_on_one_repeated_value_is_held_by_the_floor_and_marked():
         (np.ones((9, 2)), r"write \[x\]"),
         ([], "one or more series"),
         ([[1, 2], [[1, 2]]], r"needs the shape \(T, 1\)"),
-        ([[[1, np.nan], [2, np.nan]]], "column 1 is empty or does not vary"),
-        ([pd.DataFrame({"a": [1, 2], "b": 3})], "column 'b' is empty or does not vary"),
+        ([[[1, np.nan], [2, np.nan]]], "column 1 is empty"),
+        ([pd.DataFrame({"a": [1, 2], "b": 3})], "column 'b' is constant"),
         ([[1, np.nan, 2]], "3 states are too many for 2 steps"),
     ],
 )
