@@ -124,7 +124,8 @@ def test_errors_name_no_temporary_file(launcher, tmp_path):
 def test_time_spent_waiting_for_a_processor_is_not_counted(launcher):
     """The runner shares a core with rivals until the clock on the wall is well past its limit."""
     limit, core = 0.5, {min(os.sched_getaffinity(0))}
-    spin = [sys.executable, "-c", "while True: pass"]
+    # A rival stops by itself if the tests are killed.
+    spin = [sys.executable, "-c", f"import os\nwhile os.getppid() == {os.getpid()}: pass"]
     rivals = [psutil.Popen(spin, start_new_session=True) for _ in range(9)]  # Linux shares out by session
     try:
         for rival in rivals:
