@@ -33,11 +33,9 @@ app = typer.Typer(
 
 
 @app.callback()
-def _skip_slow_import(context: typer.Context) -> None:
-    # If JupyterLab's rfc3987_syntax is there, jsonschema spends two seconds importing it, to check a
-    # format that no notebook has. JupyterLab itself may need it.
-    if context.invoked_subcommand not in ("lab", "mark"):
-        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+def _skip_slow_import() -> None:
+    # jsonschema would spend two seconds importing this, to check a format that no schema of Jupyter's has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
