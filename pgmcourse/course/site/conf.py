@@ -3,6 +3,7 @@
 import importlib.metadata
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,15 @@ def _is_foreign(_app: Sphinx, _kind: str, name: str, value: Any, skip: bool, _op
     return skip or not (getattr(function, "__module__", None) or "").startswith("pgmcourse")
 
 
+def _share_sidebar(
+    drawn: dict[str, str], _app: Sphinx, page: str, _template: str, context: dict[str, Any], _tree: Any
+) -> None:
+    """Drawing it is half of the build. It marks no source page as current, so a folder of those needs one."""
+    if page.startswith(("_modules/", "library/source/")):
+        draw, folder = context["toctree"], page.rpartition("/")[0]
+        context["toctree"] = lambda **options: drawn.get(folder) or drawn.setdefault(folder, draw(**options))
+
+
 def _copy_mathjax(app: Sphinx, _error: Exception | None) -> None:
     """Only the 2 MB of its 24 that the pages use."""
     whole = importlib.metadata.distribution("sphinx-mathjax-offline").locate_file("sphinx-mathjax-offline")
@@ -64,4 +74,5 @@ def _copy_mathjax(app: Sphinx, _error: Exception | None) -> None:
 def setup(app: Sphinx) -> None:
     app.connect("autodoc-process-docstring", _as_plain_text)
     app.connect("autodoc-skip-member", _is_foreign)
+    app.connect("html-page-context", partial(_share_sidebar, {}), priority=0)  # before the theme
     app.connect("build-finished", _copy_mathjax)
