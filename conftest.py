@@ -14,7 +14,10 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
-pytest_plugins = ["notebooks.widget_sweep"]
+# As in the `pgmcourse` command: jsonschema would spend two seconds importing it.
+sys.modules.setdefault("rfc3987_syntax", None)
+
+pytest_plugins = ["notebooks.warm_kernels", "notebooks.widget_sweep"]
 collect_ignore = [] if sys.platform == "linux" else ["pgmcourse/course/running/_system_calls.py"]
 
 # Each test in these modules runs a whole notebook.

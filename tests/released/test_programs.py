@@ -9,6 +9,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from notebooks.warm_kernels import forked_kernels
 from support import ROOT, code
 
 from pgmcourse.course._kernel import launch
@@ -64,4 +65,5 @@ def test_a_notebook_runs_and_its_claims_hold(name, shown):
         async with launch((ROOT / name).parent) as kernel:
             return [cell async for cell in kernel.run_notebook(notebook, Path(name))]
 
-    assert len(asyncio.run(run())) == len(shown)
+    with forked_kernels():
+        assert len(asyncio.run(run())) == len(shown)
