@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Locator, Page, Route
+from playwright.sync_api import Browser, Locator, Page, ProxySettings, Request
 
 _PATIENCE_SECONDS = 180
 _NOTEBOOK_SETTINGS = "lab/user-settings/@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
@@ -25,12 +25,14 @@ _NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 def offline_page(browser: Browser, blocked: list[str], width: int = 1280, height: int = 900) -> Page:
     """A page that reaches only files and this machine. Other requests are refused and added to `blocked`."""
 
-    def refuse(route: Route) -> None:
-        blocked.append(route.request.url)
-        route.abort()
+    def note(request: Request) -> None:
+        if urlsplit(request.url).hostname not in (None, "127.0.0.1"):
+            blocked.append(request.url)
 
-    context = browser.new_context(viewport={"width": width, "height": height})
-    context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), refuse)
+    # Nothing can listen on port 0. A route would do too, but it holds up every request and turns caches off.
+    nowhere: ProxySettings = {"server": "127.0.0.1:0", "bypass": "<-loopback>,127.0.0.1"}
+    context = browser.new_context(viewport={"width": width, "height": height}, proxy=nowhere)
+    context.on("request", note)
     context.set_default_timeout(_PATIENCE_SECONDS * 1000)
     return context.new_page()
 

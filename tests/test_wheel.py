@@ -23,16 +23,7 @@ def run(*command, cwd, check=True):
 def install(source, folder, extras=""):
     if not (folder / "env").exists():
         run("uv", "venv", "--python", sys.executable, "env", cwd=folder)
-    run(
-        "uv",
-        "pip",
-        "install",
-        "--python",
-        "env",
-        "--compile-bytecode",
-        f"pgmcourse{extras} @ {source}",
-        cwd=folder,
-    )
+    run("uv", "pip", "install", "--python", "env", f"pgmcourse{extras} @ {source}", cwd=folder)
     return folder / "env" / ("Scripts" if os.name == "nt" else "bin") / "pgmcourse"
 
 

@@ -90,6 +90,8 @@ def test_a_lecture_runs_and_its_widgets_answer_and_its_slides_fit(reader, path, 
     expect(lab.find("mjx-merror")).to_have_count(0)
     expect(lab.find(".pgm-graph")).to_have_count(lab.find(".pgm-graph-explorer").count())
     notebook = as_run(lab)  # before the clicks below move the widgets from their defaults
+    if path.stem == "10_naive_bayes":
+        assert_the_evidence_follows_what_is_typed(lab)
     if path.stem == "23_click_models":
         assert_the_result_page_follows_the_mouse_and_the_keyboard(lab)
     for graph in lab.find(".pgm-graph").all():
@@ -106,6 +108,29 @@ def test_a_lecture_runs_and_its_widgets_answer_and_its_slides_fit(reader, path, 
         deck = tmp_path / "deck.html"
         deck.write_text(deck_html(notebook, path), encoding="utf-8")
         assert_sound(lab.page.context.new_page(), deck, path, n_sliders=n_moving(notebook))
+
+
+def assert_the_evidence_follows_what_is_typed(lab):
+    cells = lab.find(".jp-Cell").count()
+    widget = lab.find(".pgm-explorer:has(textarea)")
+    box = widget.get_by_role("textbox", name="your message")
+    expect(widget).to_contain_text("to +6.8, so the verdict is spam")
+
+    box.click()
+    box.press("ControlOrMeta+a")
+    with changing(widget):
+        box.press("Backspace")
+    expect(widget).to_contain_text("Known words: 0 of 0")
+
+    # Outside a text box, a, b, d, m, x and Enter are the notebook's own shortcuts.
+    message = "Dear Sir, please find my application\nfor the job xxdd"
+    with changing(widget):
+        lab.page.keyboard.type(message, delay=30)
+    expect(widget).to_contain_text("to +11.5, so the verdict is spam. Known words: 9 of 10")
+    expect(box).to_have_value(message)
+    expect(box).to_be_focused()
+    expect(lab.find(".jp-Cell")).to_have_count(cells)
+    expect(widget.get_by_role("alert")).to_have_count(0)
 
 
 def assert_the_result_page_follows_the_mouse_and_the_keyboard(lab):

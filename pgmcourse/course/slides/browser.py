@@ -11,6 +11,8 @@ from playwright.sync_api import Browser, Error, Page, sync_playwright
 
 from .._errors import CourseError
 
+# The shell comes first, since a whole browser spends two seconds on the toolbar of each window.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 _SHOW_WHOLE_SLIDE = """index => {
@@ -54,7 +56,7 @@ PROJECTOR, LEAST_TEXT = (1024, 768), 18
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """The browser named by PGMCOURSE_CHROMIUM, or else one on the path, or else Playwright's own."""
-    names = (os.environ.get("PGMCOURSE_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("PGMCOURSE_CHROMIUM", ""), *_PROGRAMS)
     program = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
