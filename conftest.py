@@ -17,7 +17,7 @@ sys.dont_write_bytecode = False
 # As in the `pgmcourse` command: jsonschema would spend two seconds importing it.
 sys.modules.setdefault("rfc3987_syntax", None)
 
-pytest_plugins = ["notebooks.warm_kernels", "notebooks.widget_sweep"]
+pytest_plugins = ["notebooks.widget_sweep", "warm_start"]
 collect_ignore = [] if sys.platform == "linux" else ["pgmcourse/course/running/_system_calls.py"]
 
 # Each test in these modules runs a whole notebook.

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 
 import nbformat
 import pytest
+from warm_start import FORKS, run_module
 
 from pgmcourse.checks import CheckFailed, check, task
 from pgmcourse.checks.catalogue import set_names, tasks_of
@@ -94,10 +95,12 @@ def write(path, cells, metadata=()):
     return path
 
 
-def pgmcourse(*arguments, cwd=ROOT, program=("-m", "pgmcourse")):
-    """Run the command as a user would."""
-    command = [sys.executable, "-X", "utf8", *program, *map(str, arguments)]
-    command += TRUSTING if arguments[:1] == ("grade",) else []
+def pgmcourse(*arguments, cwd=ROOT, program=None):
+    """Run the command as a user would. With `program`, as ("-m", "pgmcourse"), Python starts from nothing."""
+    arguments = [*map(str, arguments), *(TRUSTING if arguments[:1] == ("grade",) else [])]
+    if FORKS and not program:
+        return run_module("pgmcourse", arguments, cwd, timeout=1800)
+    command = [sys.executable, "-X", "utf8", *(program or ("-m", "pgmcourse")), *arguments]
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=1800, check=False)
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from notebooks.warm_kernels import forked_kernels
 from support import ROOT, code
+from warm_start import forked_kernels
 
 from pgmcourse.course._kernel import launch
 from scripts.pin_programs import arguments_of, code_cells, flags_of_commands
