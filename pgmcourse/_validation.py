@@ -216,6 +216,19 @@ def as_features(model: Any, X: Any, y: Any = "no_validation", *, reset: bool = T
     return validate_data(model, holes_as_nan(X), as_targets(y, X), reset=reset, **options)
 
 
+def as_whole_rows(model: Any, X: Any, **options: Any) -> Floats:
+    """`as_features` for a density over whole rows. scikit-learn would suggest a classifier for the holes."""
+    X = as_features(model, X, dtype=float, ensure_all_finite="allow-nan", **options)
+    if (holes := np.isnan(X)).any():
+        n, j = map(int, np.argwhere(holes)[0])
+        name = j if (labels := getattr(model, "_column_labels", None)) is None else list(labels)[j]
+        raise ValueError(
+            f"column {name!r} has a hole (NaN) in row {n}, but {type(model).__name__} needs whole rows. "
+            "Fill the holes, or drop their rows"
+        )
+    return X
+
+
 def as_targets(y: Any, X: Any) -> Any:
     """`y`, once it is certain that it has no hole and lists the rows in the order of X."""
     require_same_order(X, y, "X and y")

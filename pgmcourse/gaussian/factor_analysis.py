@@ -10,7 +10,7 @@ from scipy.linalg import eigh
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from .._validation import Floats, as_features, as_integer, labels_of, unknown
+from .._validation import Floats, as_integer, as_whole_rows, labels_of, unknown
 from ..fitting import Fit, fit, maximize
 from ._columns import SINGULAR, standardised
 
@@ -157,7 +157,7 @@ class FactorAnalysis(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
             if getattr(self, setting) not in known:
                 raise unknown(setting, getattr(self, setting), known)
         K, names = as_integer(self.n_components, "n_components", minimum=1), labels_of(X)
-        X = as_features(self, X, dtype=float, ensure_min_samples=K + 2, ensure_min_features=K + 1)
+        X = as_whole_rows(self, X, ensure_min_samples=K + 2, ensure_min_features=K + 1)
         Z, mean, units = standardised(X, names, shared_unit=self.noise == "spherical")
         Z = _few_rows(Z)
         W, psi, objective = probabilistic_pca(Z, K)
@@ -197,5 +197,5 @@ class FactorAnalysis(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
 
     def _fitted(self, X: Any) -> tuple[Floats, Floats, Floats]:
         check_is_fitted(self, "components_")
-        X = as_features(self, X, dtype=float, reset=False)
+        X = as_whole_rows(self, X, reset=False)
         return X - self.mean_, self.components_.T, self.noise_variance_

@@ -12,7 +12,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from .._compiled import compiled
-from .._validation import Floats, as_counts, as_features, labels_of
+from .._validation import Floats, as_counts, as_whole_rows, labels_of
 from ..fitting import fit
 from ._columns import SINGULAR, require_few_variables, standardised
 
@@ -112,7 +112,7 @@ class GraphicalLasso(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from rows without holes. There may be fewer rows than columns."""
-        names, X = labels_of(X), as_features(self, X, dtype=float, ensure_min_samples=2)
+        names, X = labels_of(X), as_whole_rows(self, X, ensure_min_samples=2)
         N, D = X.shape
         require_few_variables(D)
         Z, mean, units = standardised(X, names)
@@ -154,4 +154,4 @@ class GraphicalLasso(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def _centred(self, X: Any) -> Floats:
         check_is_fitted(self, "precision_")
-        return as_features(self, X, dtype=float, reset=False) - self.mean_
+        return as_whole_rows(self, X, reset=False) - self.mean_

@@ -42,14 +42,6 @@ def columns_of(X: Floats, names: list[Any], find_coins: bool) -> tuple[Columns, 
     return Columns(binary, origin, unit), np.array([low, high])
 
 
-def require_no_holes(X: Floats, names: list[Any]) -> None:
-    for n, j in np.argwhere(np.isnan(X))[:1]:
-        raise ValueError(
-            f"column {names[j]!r} has a hole (NaN) in row {n}, but the encoder needs whole rows. "
-            "Fill the holes, or drop their rows"
-        )
-
-
 def require_known_values(X: Floats, binary: NDArray[np.bool_], ends: Floats, names: list[Any]) -> None:
     for n, j in np.argwhere(binary & (ends[0] != X) & (ends[1] != X))[:1]:
         raise ValueError(

@@ -20,18 +20,18 @@ from sklearn.utils.validation import check_is_fitted
 from .._validation import (
     Floats,
     as_counts,
-    as_features,
     as_integer,
     as_numbers,
     as_positive,
     as_probabilities,
+    as_whole_rows,
     labels_of,
     unknown,
 )
 from ..fitting import fit
 from ..fitting.loop import progress_bar
 from ..fitting.threads import one_thread
-from ._columns import columns_of, require_known_values, require_no_holes
+from ._columns import columns_of, require_known_values
 
 Layers = list[tuple[Floats, Floats]]
 Mask = NDArray[np.bool_]
@@ -234,12 +234,8 @@ class VAE(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         K, beta = as_integer(self.n_components, "n_components", 1), float(as_counts(self.beta, "beta", 0))
         step_size = float(as_positive(self.step_size, "step_size", ndim=0))
         batch_size = as_integer(self.batch_size, "batch_size", minimum=1)
-        names, X = (
-            labels_of(X),
-            as_features(self, X, dtype=float, ensure_min_samples=3, ensure_all_finite="allow-nan"),
-        )
+        names, X = labels_of(X), as_whole_rows(self, X, ensure_min_samples=3)
         self._names = list(range(X.shape[1]) if names is None else names)
-        require_no_holes(X, self._names)
         self._columns, self._ends = columns_of(X, self._names, find_coins=self.likelihood == "auto")
         X, rng = self._columns.reduce(X), np.random.default_rng(self.random_state)
         start, (rows, judged) = self._start(X, K, rng), self._split(X, rng)
@@ -318,9 +314,7 @@ class VAE(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
 
     def _checked(self, X: Any) -> Floats:
         check_is_fitted(self, "weights_")
-        X = as_features(self, X, dtype=float, reset=False, ensure_all_finite="allow-nan")
-        require_no_holes(X, self._names)
-        return X
+        return as_whole_rows(self, X, reset=False)
 
     def _start(self, X: Floats, K: int, rng: np.random.Generator) -> list[Floats]:
         """Nearly the model of independent columns."""

@@ -114,7 +114,11 @@ def test_very_many_columns_need_no_square_matrix():
         (FactorAnalysis(noise="full"), ANSWERS, "unknown noise"),
         (FactorAnalysis(rotation="promax"), ANSWERS, "unknown rotation"),
         (FactorAnalysis(), ANSWERS.assign(C2=0.1), "'C2' is constant"),
-        (FactorAnalysis(), load_personality(), "NaN"),
+        (
+            FactorAnalysis(),
+            load_personality(),
+            r"column '\w+' has a hole \(NaN\) in row \d+, .* drop their rows",
+        ),
         (FactorAnalysis(2), planted(0, 50, 6, noise=0), "none is left for noise"),
     ],
 )

@@ -89,7 +89,7 @@ def test_residuals_and_partial_correlations_are_those_of_regressions():
         ({"alpha": 0.01, "max_iter": 2}, ANSWERS[:20], "below its peak"),
         ({}, ANSWERS.assign(C2=0.1), "'C2' is constant"),
         ({}, ANSWERS * 1e200, "Change its unit"),
-        ({}, load_personality(), "NaN"),
+        ({}, load_personality(), r"column '\w+' has a hole \(NaN\) in row \d+, .* drop their rows"),
         ({}, pd.DataFrame(np.eye(2, 3001)), "at most 3,000"),
     ],
 )
