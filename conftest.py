@@ -18,7 +18,9 @@ sys.dont_write_bytecode = False
 sys.modules.setdefault("rfc3987_syntax", None)
 
 pytest_plugins = ["notebooks.widget_sweep", "warm_start"]
-collect_ignore = [] if sys.platform == "linux" else ["pgmcourse/course/running/_system_calls.py"]
+# Looking for doctests would import it, and Hypothesis can fail in a process whose objects are frozen.
+collect_ignore = ["tests/warm_libraries.py"]
+collect_ignore += [] if sys.platform == "linux" else ["pgmcourse/course/running/_system_calls.py"]
 
 # Each test in these modules runs a whole notebook.
 SHARED_OUT = (
