@@ -10,10 +10,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import PIL.Image
 from IPython.display import display
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.collections import PathCollection
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -50,9 +52,15 @@ def show(alt: str, figure: Figure | None = None) -> None:
 
 
 def sharp_pixels(figure: Figure) -> PIL.Image.Image:
-    png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=figure.dpi * SHARPNESS, pil_kwargs={"compress_level": 0})
-    return PIL.Image.open(png)
+    """`savefig` would draw the figure twice."""
+    dpi = figure.dpi
+    try:
+        figure.dpi = dpi * SHARPNESS
+        renderer = RendererAgg(*figure.canvas.get_width_height(physical=True), figure.dpi)
+        figure.draw(renderer)
+    finally:
+        figure.dpi = dpi
+    return PIL.Image.fromarray(np.asarray(renderer.buffer_rgba()))
 
 
 def smallest_text(figure: Figure) -> float:
