@@ -7,7 +7,8 @@ from support import read
 
 from pgmcourse.course._answer_pictures import WIDGET_VIEW
 from pgmcourse.course.authoring.refresh import stable_outputs
-from pgmcourse.course.slides._widgets import STAND_IN, replace, request, shown_widgets
+from pgmcourse.course.slides._stand_in import STAND_IN
+from pgmcourse.course.slides._widgets import replace, request, shown_widgets
 from pgmcourse.course.slides.browser import open_deck, slide_faults, small_text
 from pgmcourse.course.slides.pictures import FRAMES
 from pgmcourse.widgets._explorer import MAX_FRAMES

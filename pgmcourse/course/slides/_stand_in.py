@@ -9,9 +9,10 @@ from IPython.display import display
 
 from ...plots.display import picture_bundle
 from ...widgets import Explorer
-from ._widgets import STAND_IN
 from .pictures import FRAMES, packed_frames
 
+# The type of the kernel's reply, which tells it from whatever else is displayed while frames are drawn.
+STAND_IN = "application/vnd.pgmcourse.stand-in+json"
 _DISPLAYS = ipywidgets.Output | ipywidgets.Image | ipywidgets.HTML | ipywidgets.HTMLMath | ipywidgets.Label
 
 

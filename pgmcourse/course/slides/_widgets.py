@@ -7,9 +7,6 @@ from nbformat import NotebookNode
 
 from .._answer_pictures import WIDGET_VIEW
 
-# The type of the kernel's reply, which tells it from whatever else is displayed while frames are drawn.
-STAND_IN = "application/vnd.pgmcourse.stand-in+json"
-
 
 def shown_widgets(cell: NotebookNode) -> list[NotebookNode]:
     """The outputs of a cell that put a live widget before the audience."""

@@ -13,7 +13,8 @@ from .._files import read_notebook
 from .._kernel import Kernel, KernelLost, error_in, for_each, launch
 from ..authoring.refresh import stable_outputs
 from ._index import INDEX, write_index
-from ._widgets import STAND_IN, replace, request, shown_widgets
+from ._stand_in import STAND_IN
+from ._widgets import replace, request, shown_widgets
 from .deck import deck_html
 
 _FRAMES_SECONDS = 600
