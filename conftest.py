@@ -4,6 +4,8 @@ import sys
 import pytest
 from xdist.scheduler import LoadScopeScheduling
 
+from pgmcourse._startup import start_quickly
+
 # nbval compares what a cell prints, and on a busy machine a fit can take long enough to show a progress bar.
 os.environ["PGMCOURSE_QUIET"] = "1"
 # The workers and their kernels fill the cores already, and idle BLAS threads spin.
@@ -14,8 +16,7 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
-# As in the `pgmcourse` command: jsonschema would spend two seconds importing it.
-sys.modules.setdefault("rfc3987_syntax", None)
+start_quickly()
 
 pytest_plugins = ["notebooks.widget_sweep", "warm_start"]
 # Looking for doctests would import it, and Hypothesis can fail in a process whose objects are frozen.

@@ -1,10 +1,11 @@
-"""What the process that `warm_start` forks from has imported. None of it is the course's."""
+"""What the process that `warm_start` forks from has imported. The library itself is left to each fork."""
 
 import gc
 import importlib
-import sys
 
-sys.modules.setdefault("rfc3987_syntax", None)  # as in conftest.py
+from pgmcourse._startup import start_quickly
+
+start_quickly()
 
 LIBRARIES = """autograd ipykernel.kernelapp matplotlib.pyplot nbclient nbconvert nbformat networkx pandas
     nbgrader.preprocessors pytest regex scipy.optimize scipy.stats sklearn.feature_extraction.text

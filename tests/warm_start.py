@@ -17,7 +17,8 @@ from pathlib import Path
 
 import pytest
 
-FORKS = sys.platform == "linux"  # macOS's system libraries do not survive a fork
+from pgmcourse.course.running.launcher import FORKS
+
 _TESTS = str(Path(__file__).parent)
 
 

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from .._startup import start_quickly
 from .._writing import write_whole
 from . import _content
 from ._errors import CourseError, require_teach_extra
@@ -30,12 +31,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-
-@app.callback()
-def _skip_slow_import() -> None:
-    # jsonschema would spend two seconds importing this, to check a format that no schema of Jupyter's has.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -224,6 +219,7 @@ def _notebooks(wanted: list[str], root: Callable[[], Path]) -> list[Path]:
 
 def main() -> None:
     """Run the `pgmcourse` command."""
+    start_quickly()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows cannot hold every name
     try:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from jupyter_server import serverapp
 from jupyterlab.labapp import LabApp
 
 from .._workspace import STATE_FOLDER
@@ -16,6 +17,16 @@ if TYPE_CHECKING:
 
 # `release` needs nbgrader, but its Validate button would mislead a learner. News would need the network.
 _HIDDEN = ("@jupyter/nbgrader", "@jupyterlab/apputils-extension:announcements")
+
+
+class ServerApp(serverapp.ServerApp):  # Jupyter finds its options by this name
+    """Without nbgrader, whose pages are hidden, and whose import would hold up every start."""
+
+    def find_server_extensions(self) -> None:
+        super().find_server_extensions()
+        for name in self.jpserver_extensions:
+            if name.startswith("nbgrader."):
+                self.jpserver_extensions[name] = False
 
 
 def open_lab(folder: Path, options: list[str]) -> None:
@@ -37,6 +48,7 @@ def open_marking(desk: "Desk", options: list[str]) -> None:
 
 def _launch(folder: Path, tabs: Path, options: list[str]) -> None:
     os.environ["JUPYTERLAB_WORKSPACES_DIR"] = str(tabs)
+    LabApp.serverapp_class = ServerApp
     LabApp.serverapp_config |= {"tornado_settings": {"page_config_hook": _hide_extensions}}
     LabApp.launch_instance(argv=[f"--ServerApp.root_dir={folder.resolve()}", *options])
 

@@ -14,13 +14,14 @@ import socket
 from contextlib import suppress
 from pathlib import Path
 
-from ._runner import Runner
-
 _LONGEST_REQUEST = 2**16
 _SIGNAL_ON_PARENTS_DEATH = 1  # PR_SET_PDEATHSIG
 
 
 def main() -> None:
+    gc.disable()  # the imports would spend a sixth of their time in it
+    from ._runner import Runner
+
     grader, runner, libc = socket.socket(fileno=os.dup(0)), Runner(), ctypes.CDLL(None)
     with suppress(Exception):  # a runner that needs them will say what is wrong
         import landlockpy  # noqa: F401
@@ -39,6 +40,7 @@ def main() -> None:
             libc.prctl(_SIGNAL_ON_PARENTS_DEATH, signal.SIGKILL)
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             os.setsid()
+            gc.enable()
             grader.close()
             [channel] = channels
             runner.serve(start, os.fdopen(channel, "rb"), os.fdopen(channel, "wb"))

@@ -27,7 +27,7 @@ _PASSED_ON = (
 # One thread each, since runners work side by side. A fixed hash seed fixes the order of sets.
 _FIXED = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1", "PYTHONHASHSEED": "0"}
 _QUIET = {"PGMCOURSE_QUIET": "1", "MPLBACKEND": "agg"}
-_FORKS = sys.platform == "linux"  # macOS's system libraries do not survive a fork
+FORKS = sys.platform == "linux"  # macOS's system libraries do not survive a fork
 
 
 class RunnerFailed(Exception):
@@ -37,7 +37,7 @@ class RunnerFailed(Exception):
 class Launcher:
     """Any thread may open sessions. `stop` ends them all."""
 
-    def __init__(self, *, forks: bool = _FORKS) -> None:
+    def __init__(self, *, forks: bool = FORKS) -> None:
         self._closing = ExitStack()
         self._home = self._closing.enter_context(_folder()).resolve()
         self._watches: set[Watch] = set()
