@@ -41,11 +41,15 @@ def offline_page(browser: Browser, blocked: list[str], width: int = 1280, height
 def serve(workspace: Path, program: Sequence[str] = _PROGRAM) -> Iterator[str]:
     """As `serve_from`, for a new user whose JupyterLab keeps the cells that are out of sight in the page."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        settings = Path(home, _NOTEBOOK_SETTINGS)
-        settings.parent.mkdir(parents=True)
-        settings.write_text(json.dumps({"windowingMode": "none"}), encoding="utf-8")
+        keep_all_cells(Path(home))
         with serve_from(Path(home), workspace, program) as address:
             yield address
+
+
+def keep_all_cells(home: Path) -> None:
+    settings = home / _NOTEBOOK_SETTINGS
+    settings.parent.mkdir(parents=True)
+    settings.write_text(json.dumps({"windowingMode": "none"}), encoding="utf-8")
 
 
 @contextmanager
@@ -172,6 +176,14 @@ class Lab:
             .find(cell => cell.cell_type === "code" && cell.getSource().includes(containing))
             .setSource(source)"""
         self.page.evaluate(script, [containing, source])
+
+    def close_notebook(self) -> None:
+        """Close the notebook in front without saving it, and end its kernel."""
+        self.page.evaluate(f"""async () => {{
+            const panel = {_NOTEBOOK};
+            await panel.sessionContext.shutdown();
+            panel.dispose();
+        }}""")
 
     def save_and_leave(self) -> None:
         """Save the notebook in front, and close the window once JupyterLab has stored the learner's place."""

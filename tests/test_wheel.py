@@ -20,11 +20,18 @@ def run(*command, cwd, check=True):
     return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", check=check)
 
 
-def install(source, folder, extras=""):
-    if not (folder / "env").exists():
-        run("uv", "venv", "--python", sys.executable, "env", cwd=folder)
-    run("uv", "pip", "install", "--python", "env", f"pgmcourse{extras} @ {source}", cwd=folder)
-    return folder / "env" / ("Scripts" if os.name == "nt" else "bin") / "pgmcourse"
+@pytest.fixture(scope="module")
+def install(tmp_path_factory):
+    """Each use leaves only what that source needs. One environment, so that its bytecode is compiled once."""
+    env = tmp_path_factory.mktemp("installed") / "env"
+    run("uv", "venv", "--python", sys.executable, env, cwd=env.parent)
+
+    def install(source, extras=""):
+        options = ["--python", env, "--exact", "--reinstall-package", "pgmcourse"]
+        run("uv", "pip", "install", *options, f"pgmcourse{extras} @ {source}", cwd=env.parent)
+        return env / ("Scripts" if os.name == "nt" else "bin") / "pgmcourse"
+
+    return install
 
 
 def assert_lab_and_grade_work(pgmcourse, folder):
@@ -35,8 +42,9 @@ def assert_lab_and_grade_work(pgmcourse, folder):
     assert "20 / 20" in run(pgmcourse, "grade", SOLUTIONS[0], *TRUSTING, cwd=folder).stdout
 
 
-def assert_slides_work_with_the_extra(source, folder):
-    run(install(source, folder, "[teach]"), "slides", "1", cwd=folder)
+def assert_slides_need_the_extra(install, source, pgmcourse, folder):
+    assert ".[teach]" in run(pgmcourse, "slides", "1", cwd=folder, check=False).stderr
+    run(install(source, "[teach]"), "slides", "1", cwd=folder)
     assert (folder / "slides" / "01_why_graphical_models.html").stat().st_size > 1e6
 
 
@@ -59,7 +67,7 @@ def modules_for_learners():
     return sorted(plain | {n.module for n in nodes if isinstance(n, ast.ImportFrom) and not n.level})
 
 
-def test_the_wheel_holds_the_course_and_works_elsewhere(tmp_path):
+def test_the_wheel_holds_the_course_and_works_elsewhere(install, tmp_path):
     run("uv", "build", "--out-dir", tmp_path, cwd=ROOT)
     [wheel] = tmp_path.glob("*.whl")
     packed = zipfile.ZipFile(wheel).namelist()
@@ -70,12 +78,11 @@ def test_the_wheel_holds_the_course_and_works_elsewhere(tmp_path):
         f"pgmcourse/_content/{p.parent.name}/{p.name}" for p in PAGES + EXERCISES + SOLUTIONS
     )
 
-    pgmcourse = install(wheel.as_uri(), tmp_path)
+    pgmcourse = install(wheel.as_uri())
     assert_lab_and_grade_work(pgmcourse, tmp_path)
     run(pgmcourse.with_name("python"), "-c", f"import {', '.join(modules_for_learners())}", cwd=tmp_path)
     run(pgmcourse, "refresh", *(tmp_path / "pgm-workspace" / "lectures").glob("0[05]_*"), cwd=tmp_path)
-    assert ".[teach]" in run(pgmcourse, "slides", "1", cwd=tmp_path, check=False).stderr
-    assert_slides_work_with_the_extra(wheel.as_uri(), tmp_path)
+    assert_slides_need_the_extra(install, wheel.as_uri(), pgmcourse, tmp_path)
     assert_a_private_set_works(pgmcourse, tmp_path)
 
 
@@ -88,7 +95,7 @@ def test_the_lock_needs_no_compiler(platform, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this copy is not a git clone")
-def test_the_last_commit_installs_from_a_git_url(tmp_path):
+def test_the_last_commit_installs_from_a_git_url(install, tmp_path):
     source = f"git+{ROOT.as_uri()}@{run('git', 'rev-parse', 'HEAD', cwd=ROOT).stdout.strip()}"
-    assert_lab_and_grade_work(install(source, tmp_path), tmp_path)
-    assert_slides_work_with_the_extra(source, tmp_path)
+    assert_lab_and_grade_work(pgmcourse := install(source), tmp_path)
+    assert_slides_need_the_extra(install, source, pgmcourse, tmp_path)

@@ -1,9 +1,11 @@
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 from support import KERNEL, write
 
+from pgmcourse.course._workspace import START_PAGE
 from pgmcourse.course.slides.browser import chromium
 from scripts.jupyterlab_driver import Lab, offline_page, serve, serve_from
 
@@ -62,3 +64,34 @@ def start(browser, tmp_path):
             page.context.close()
 
     return start
+
+
+@pytest.fixture(scope="module")
+def user(tmp_path_factory):
+    """Who has the module's `window`. A module overrides this to give them other settings."""
+    return SimpleNamespace(home=tmp_path_factory.mktemp("user"), height=720)
+
+
+@pytest.fixture(scope="module")
+def window(browser, user):
+    """One for a whole module, since JupyterLab takes longer to load than most tests take to run."""
+    workspace, blocked = user.home / "my course", []
+    with serve_from(user.home, workspace) as address:
+        lab = Lab(offline_page(browser, blocked, height=user.height), address)
+        assert lab.path == START_PAGE
+        yield SimpleNamespace(lab=lab, address=address, workspace=workspace, blocked=blocked)
+        lab.page.context.close()
+
+
+@pytest.fixture
+def lab(window):
+    """The module's window, with the start page in front. The test must not reach the network."""
+    lab = window.lab
+    yield lab
+    for other in lab.page.context.pages[1:]:
+        other.close()
+    if lab.path != START_PAGE:
+        lab.close_notebook()
+    lab.open(START_PAGE)
+    requests, window.blocked[:] = list(window.blocked), []
+    assert requests == []

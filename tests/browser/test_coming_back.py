@@ -7,7 +7,7 @@ from nbformat.sign import NotebookNotary
 from playwright.sync_api import expect
 from support import ROOT, read
 
-from pgmcourse.course._workspace import START_PAGE, init_workspace
+from pgmcourse.course._workspace import START_PAGE
 from scripts.jupyterlab_driver import changing
 
 pytestmark = pytest.mark.browser
@@ -70,48 +70,39 @@ def test_run_save_restart_and_reopen(start, tmp_path):
             assert_live(lab.go_to(source))
 
 
-def test_reading_leaves_nothing_to_save_but_an_edit_does(start):
+def test_reading_leaves_nothing_to_save_but_an_edit_does(lab):
     is_unsaved = "jupyterapp.shell.currentWidget.context.model.dirty"
-    with start() as lab:
-        lab.open(LECTURE)
-        lab.page.wait_for_function("jupyterapp.shell.currentWidget.model.metadata.language_info.version")
-        lab.page.wait_for_function(f"!{is_unsaved}")
-        lab.replace_cell("import", "mine = 1")
-        lab.page.evaluate("() => jupyterapp.shell.currentWidget.model.deleteMetadata('language_info')")
-        lab.page.wait_for_timeout(200)
-        assert lab.page.evaluate(is_unsaved)
+    lab.open(LECTURE)
+    lab.page.wait_for_function("jupyterapp.shell.currentWidget.model.metadata.language_info.version")
+    lab.page.wait_for_function(f"!{is_unsaved}")
+    lab.replace_cell("import", "mine = 1")
+    lab.page.evaluate("() => jupyterapp.shell.currentWidget.model.deleteMetadata('language_info')")
+    lab.page.wait_for_timeout(200)
+    assert lab.page.evaluate(is_unsaved)
 
 
-def test_a_notebook_that_the_first_release_saved_shows_its_picture(start, tmp_path):
-    init_workspace(tmp_path / "my course")
-    mine = shutil.copy(
-        ROOT / "tests/released/run_start_page.ipynb", tmp_path / "my course/lectures/mine.ipynb"
-    )
-    NotebookNotary(data_dir=str(tmp_path)).sign(
-        read(mine)
-    )  # only in a trusted notebook is a dead widget tried
-    with start() as lab:
-        lab.open("lectures/mine.ipynb")
-        [cell] = [cell for cell in lab.cells() if cell["cell_type"] == "code"]
-        assert cell["metadata"]["trusted"]
-        assert_still(lab.go_to("FigureExplorer"))
+def test_a_notebook_that_the_first_release_saved_shows_its_picture(lab, user, window):
+    mine = shutil.copy(ROOT / "tests/released/run_start_page.ipynb", window.workspace / "lectures/mine.ipynb")
+    NotebookNotary(data_dir=str(user.home)).sign(read(mine))  # a dead widget is tried only if trusted
+    lab.open("lectures/mine.ipynb")
+    [cell] = [cell for cell in lab.cells() if cell["cell_type"] == "code"]
+    assert cell["metadata"]["trusted"]
+    assert_still(lab.go_to("FigureExplorer"))
 
 
-def test_a_reload_keeps_live_widgets_and_a_new_kernel_brings_back_the_pictures(start):
-    with start() as lab:
-        assert lab.path == START_PAGE
-        cell = lab.go_to("FigureExplorer")
-        assert_still(cell)
-        cell.get_by_role("button", name=WAKE).click()
-        assert_slider_answers(cell)
-        lab.execute("docmanager:save")
+def test_a_reload_keeps_live_widgets_and_a_new_kernel_brings_back_the_pictures(lab):
+    cell = lab.go_to("FigureExplorer")
+    assert_still(cell)
+    cell.get_by_role("button", name=WAKE).click()
+    assert_slider_answers(cell)
+    lab.execute("docmanager:save")
 
-        lab.page.reload()
-        lab.wait_for(START_PAGE)
-        assert_slider_answers(lab.go_to("FigureExplorer"))
+    lab.page.reload()
+    lab.wait_for(START_PAGE)
+    assert_slider_answers(lab.go_to("FigureExplorer"))
 
-        lab.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-        cell = lab.go_to("FigureExplorer")
-        assert_still(cell)
-        cell.get_by_role("button", name=WAKE).click()
-        assert_slider_answers(cell)
+    lab.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    cell = lab.go_to("FigureExplorer")
+    assert_still(cell)
+    cell.get_by_role("button", name=WAKE).click()
+    assert_slider_answers(cell)

@@ -1,81 +1,42 @@
 """A learner's first hour, in a real JupyterLab."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from browser.decks import as_run, assert_sound, n_moving
 from playwright.sync_api import expect
 from support import LECTURES, PAGES, each, pgmcourse, read
 
-from pgmcourse.course._workspace import START_PAGE
 from pgmcourse.course.slides.deck import deck_html
-from scripts.jupyterlab_driver import Lab, changing, click_on, offline_page, serve
+from scripts.jupyterlab_driver import changing, click_on, keep_all_cells
 
 pytestmark = pytest.mark.browser
 
 
 @pytest.fixture(scope="module")
-def workspace(tmp_path_factory):
-    return tmp_path_factory.mktemp("learner") / "my course"
+def user(tmp_path_factory):
+    keep_all_cells(home := tmp_path_factory.mktemp("user"))
+    return SimpleNamespace(home=home, height=900)
 
 
-@pytest.fixture(scope="module")
-def address(workspace):
-    with serve(workspace) as address:
-        yield address
-
-
-@pytest.fixture
-def lab(page, address):
-    lab = Lab(page, address)
-    yield lab
-    # Otherwise the next test would find these tabs restored, and their kernels still running.
-    page.evaluate("async () => { await jupyterapp.serviceManager.sessions.shutdownAll() }")
-    page.context.request.delete(address.replace("/?", "/lab/api/workspaces/default?"))
-
-
-@pytest.fixture(scope="module")
-def window(browser, tmp_path_factory):
-    """One for all the lectures, since JupyterLab takes longer to load than some of them take to run."""
-    with serve(tmp_path_factory.mktemp("reader") / "my course") as address:
-        page = offline_page(browser, blocked := [])
-        yield Lab(page, address), blocked
-        page.context.close()
-
-
-@pytest.fixture
-def reader(window):
-    lab, blocked = window
-    yield lab
-    for deck in lab.page.context.pages[1:]:
-        deck.close()
-    lab.page.evaluate("""async () => {
-        const panel = jupyterapp.shell.currentWidget;
-        await panel.sessionContext.shutdown();
-        panel.dispose();
-    }""")
-    requests, blocked[:] = list(blocked), []
-    assert requests == []
-
-
-def test_it_opens_on_the_start_page_and_needs_its_token(lab, address):
-    assert lab.path == START_PAGE
+def test_it_needs_its_token(lab, window):
     stranger = lab.page.context.browser.new_context()
-    assert stranger.request.get(address.partition("?")[0] + "api/contents").status == 403
+    assert stranger.request.get(window.address.partition("?")[0] + "api/contents").status == 403
     stranger.close()
 
 
-def test_nbgrader_is_out_of_sight(lab):
+def test_nbgrader_is_out_of_sight(lab, window):
     menus = lab.page.locator("#jp-MainMenu .lm-MenuBar-itemLabel")
     expect(menus.filter(has_text="Help")).to_have_count(1)
     assert "Nbgrader" not in menus.all_inner_texts()
     commands = lab.page.evaluate("jupyterapp.commands.listCommands()")
     assert [name for name in commands if "nbgrader" in name] == []
+    assert lab.page.request.get(window.address.replace("/?", "/formgrader?")).status == 404
 
 
 @each(PAGES)
-def test_a_lecture_runs_and_its_widgets_answer_and_its_slides_fit(reader, path, tmp_path):
-    lab = reader
+def test_a_lecture_runs_and_its_widgets_answer_and_its_slides_fit(lab, path, tmp_path):
     outputs = [output for cell in read(path).cells for output in cell.get("outputs", [])]
     pictures = [output for output in outputs if "image/png" in output.get("data", {})]
     # A widget is its cell's result, whereas `plots.show` displays a figure.
@@ -90,10 +51,8 @@ def test_a_lecture_runs_and_its_widgets_answer_and_its_slides_fit(reader, path, 
     expect(lab.find("mjx-merror")).to_have_count(0)
     expect(lab.find(".pgm-graph")).to_have_count(lab.find(".pgm-graph-explorer").count())
     notebook = as_run(lab)  # before the clicks below move the widgets from their defaults
-    if path.stem == "10_naive_bayes":
-        assert_the_evidence_follows_what_is_typed(lab)
-    if path.stem == "23_click_models":
-        assert_the_result_page_follows_the_mouse_and_the_keyboard(lab)
+    if own_check := OWN_CHECKS.get(path.stem):
+        own_check(lab)
     for graph in lab.find(".pgm-graph").all():
         with changing(graph):
             click_on(graph.get_by_role("button").first)
@@ -168,7 +127,13 @@ def assert_the_result_page_follows_the_mouse_and_the_keyboard(lab):
     expect(results.nth(3)).to_be_focused()
 
 
-def test_a_task_is_untried_then_wrong_then_right_then_graded(lab, workspace):
+OWN_CHECKS = {
+    "10_naive_bayes": assert_the_evidence_follows_what_is_typed,
+    "23_click_models": assert_the_result_page_follows_the_mouse_and_the_keyboard,
+}
+
+
+def test_a_task_is_untried_then_wrong_then_right_then_graded(lab, window):
     lab.open("exercises/03_maximum_likelihood.ipynb")
     feedback = lab.find(".jp-CodeCell:has-text('check(\"03.bernoulli_mle\"') .jp-OutputArea")
     lab.run_all()
@@ -185,4 +150,4 @@ def test_a_task_is_untried_then_wrong_then_right_then_graded(lab, workspace):
     expect(feedback).to_contain_text("✓ bernoulli_mle")
     points = feedback.inner_text().split()[2]
     lab.execute("docmanager:save")
-    assert f" {points} / 20 " in pgmcourse("grade", workspace / lab.path).stdout
+    assert f" {points} / 20 " in pgmcourse("grade", window.workspace / lab.path).stdout
