@@ -16,7 +16,7 @@ ORNATE = {"R": "shorter", "L": "both curved", "A": "pointed", "C": "lower", "B":
 
 
 def drawn(style):
-    ax = Figure(figsize=(1.5, 1.5), dpi=100).add_axes((0, 0, 1, 1))
+    ax = Figure(figsize=(1.5, 1.5), dpi=100, layout="none").add_axes((0, 0, 1, 1))
     draw_th(ax, style)
     return ax
 

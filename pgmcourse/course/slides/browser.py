@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, Error, Page, sync_playwright
 
@@ -88,19 +89,19 @@ def small_text(page: Page) -> list[str]:
     """One line for each slide of the open deck with text that is too small on an old projector."""
     page.set_viewport_size({"width": PROJECTOR[0], "height": PROJECTOR[1]})
     page.wait_for_function("Reveal.getConfig().height === slideHeight()")
-    faults = []
-    for index in range(page.evaluate("Reveal.getTotalSlides()")):
-        turn_to(page, index)
-        size, where = page.evaluate(_SMALLEST)
-        if round(size, 1) < LEAST_TEXT:
-            faults.append(f"slide {index + 1} has text of {size:.1f} px, in {where}")
-    return faults
+    return [
+        f"slide {number} has text of {size:.1f} px, in {where}"
+        for number, (size, where) in _on_each_slide(page, _SMALLEST)
+        if round(size, 1) < LEAST_TEXT
+    ]
 
 
 def slide_faults(page: Page) -> list[str]:
     """One line for each overflow, empty slide, bad formula or broken picture in the open deck."""
-    faults = []
-    for index in range(page.evaluate("Reveal.getTotalSlides()")):
-        turn_to(page, index)
-        faults += [f"slide {index + 1} {fault}" for fault in page.evaluate(_FAULTS)]
-    return faults
+    return [f"slide {number} {fault}" for number, faults in _on_each_slide(page, _FAULTS) for fault in faults]
+
+
+def _on_each_slide(page: Page, measure: str) -> Iterator[tuple[int, Any]]:
+    """In one call, so that the browser lays each slide out without painting it."""
+    one = f"(_, index) => {{ ({_SHOW_WHOLE_SLIDE})(index); return ({measure})() }}"
+    return enumerate(page.evaluate(f"Array.from({{length: Reveal.getTotalSlides()}}, {one})"), 1)
