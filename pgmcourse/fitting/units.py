@@ -94,6 +94,17 @@ def spreads_of(X: Floats) -> Floats:
     return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
 
 
+def standardised(X: Floats, names: Any, *, shared_unit: bool = False) -> tuple[Floats, Floats, Floats]:
+    """X with means 0 and variances 1, its means, and its units. A `shared_unit` gives a mean variance 1."""
+    Z = X - (low := np.fmin.reduce(X))  # takes off a large offset exactly, and leaves a constant column at 0
+    reach, mean = np.fmax.reduce(Z), np.nanmean if np.isnan(Z).any() else np.mean
+    require_spread(np.full_like(reach, reach.max()) if shared_unit else reach, names)
+    Z -= (shift := mean(Z, axis=0))
+    variances = mean(Z**2, axis=0)
+    Z /= (units := np.sqrt(np.full_like(variances, variances.mean()) if shared_unit else variances))
+    return Z, low + shift, units
+
+
 def require_spread(reach: Floats, names: Any) -> None:
     """Refuse a column that no Gaussian can describe. `reach` is how far each varies: NaN if it is empty."""
     for j in np.flatnonzero(~((reach >= 1 / _WIDEST) & (reach <= _WIDEST)))[:1].tolist():

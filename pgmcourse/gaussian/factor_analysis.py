@@ -12,7 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._validation import Floats, as_integer, as_whole_rows, labels_of, unknown
 from ..fitting import Fit, fit, maximize
-from ._columns import SINGULAR, standardised
+from ..fitting.units import standardised
+from ._columns import SINGULAR
 
 _FLOOR = 1e-6  # the least share of a column's variance that is noise; at 0 the likelihood may be infinite
 _EM_ROUNDS, _VARIMAX_SWEEPS = 20, 500

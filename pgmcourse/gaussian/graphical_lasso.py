@@ -14,7 +14,8 @@ from sklearn.utils.validation import check_is_fitted
 from .._compiled import compiled
 from .._validation import Floats, as_counts, as_whole_rows, labels_of
 from ..fitting import fit
-from ._columns import SINGULAR, require_few_variables, standardised
+from ..fitting.units import standardised
+from ._columns import SINGULAR, require_few_variables
 
 _MOST_PASSES = 1000  # of one lasso; the next sweep goes on from where it stopped
 

@@ -10,9 +10,10 @@ from scipy.linalg import solve_triangular
 
 from .._compiled import compiled
 from .._validation import Floats, as_integer, as_numbers, as_positive, one_or_many
+from ..fitting.units import standardised
 from ..graphs.structure import Node, require_dag
 from ..probability import MultivariateGaussian
-from ._columns import SINGULAR, require_few_variables, standardised
+from ._columns import SINGULAR, require_few_variables
 
 
 def joint(W: Floats, b: Floats, psi: Floats) -> tuple[Floats, Floats]:

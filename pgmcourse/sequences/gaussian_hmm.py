@@ -19,7 +19,7 @@ from sklearn.utils.validation import check_is_fitted
 from .._compiled import compiled
 from .._validation import Floats, Integers, as_counts, as_integer
 from ..fitting import fit_best
-from ..fitting.units import require_spread
+from ..fitting.units import standardised
 from ..mixtures.gaussian import ROUNDING, rounding_variances
 from ..mixtures.kmeans import kmeans_steps, spread_out_rows
 from ..probability.tables import normalize_rows
@@ -142,7 +142,7 @@ class GaussianHMM(Labeller):
         """
         X, y = (X, y) if y is None else paired(X, y)
         columns, series = _as_many(X, "X")
-        Z, centre, units = _standardised(np.concatenate(series), columns)
+        Z, centre, units = standardised(np.concatenate(series), columns)
         groups, starts, log_allowed = _by_holes(Z), starts_of(series), np.zeros(1)
         pseudocount = float(as_counts(self.pseudocount, "pseudocount", ndim=0))
         if y is None:
@@ -210,14 +210,6 @@ def _as_many(X: Any, name: str, columns: Any = None, width: int | None = None) -
         columns = next((x.columns for x in given if isinstance(x, pd.DataFrame)), None)
     width = width or as_series(given[0], f"a series in {name}").shape[1]
     return columns, [as_series(x, f"a series in {name}", columns, width) for x in given]
-
-
-def _standardised(x: Floats, columns: pd.Index | None) -> tuple[Floats, Floats, Floats]:
-    """x with means 0 and variances 1, its means, and its units."""
-    low = np.fmin.reduce(x)
-    require_spread(np.fmax.reduce(x) - low, columns)
-    shift, units = np.nanmean(x - low, axis=0), np.nanstd(x - low, axis=0)
-    return (x - low - shift) / units, low + shift, units
 
 
 def _by_holes(x: Floats) -> Groups:
