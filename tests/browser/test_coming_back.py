@@ -49,6 +49,9 @@ def test_run_save_restart_and_reopen(start, tmp_path):
         lab.save_and_leave()
     saved = (tmp_path / "my course" / LECTURE).read_bytes()
     assert WIDGET_VIEW.encode() in saved
+    # The tabs belong to this workspace, and not to all of the user's projects.
+    [tabs] = tmp_path.rglob("*.jupyterlab-workspace")
+    assert tabs.parent == tmp_path / "my course/.pgmcourse/tabs"
 
     with start() as lab:
         assert lab.path == LECTURE
@@ -68,6 +71,24 @@ def test_run_save_restart_and_reopen(start, tmp_path):
         expect(cell.locator(".pgm-explorer")).to_be_in_viewport()
         for source in widgets:
             assert_live(lab.go_to(source))
+
+
+def test_a_cell_is_held_for_as_long_as_the_page_goes_on_changing(lab):
+    lab.open(LECTURE)
+    drift = """async () => {
+        const notebook = jupyterapp.shell.currentWidget.content, view = notebook.outerNode;
+        const cell = notebook.widgets[notebook.activeCellIndex = 20];
+        const {holdInView} = await import("/pgmcourse/static/places.js");
+        await holdInView(notebook, cell, () => notebook.scrollToCell(cell, "start"), {atTop: true});
+        const filler = view.appendChild(document.createElement("div"));
+        for (let frame = 0, end = performance.now() + 2500; frame < 100 || performance.now() < end; frame++) {
+            filler.style.height = `${frame}px`;
+            view.scrollTop += 10;
+            await new Promise(requestAnimationFrame);
+        }
+        return cell.node.getBoundingClientRect().top - view.getBoundingClientRect().top;
+    }"""
+    assert abs(lab.page.evaluate(drift)) < 50
 
 
 def test_reading_leaves_nothing_to_save_but_an_edit_does(lab):

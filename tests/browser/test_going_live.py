@@ -60,6 +60,13 @@ def test_each_cell_above_runs_once_for_each_kernel(lab, counting):
     expect(printed(lab.run("in all"))).to_have_text("in all a b")
 
 
+def test_a_hint_that_was_not_asked_for_is_not_run_first(lab, window):
+    write(window.workspace / OWN, map(code, ["# hint('01.a')\n", "print('answer')"]), KERNEL)
+    lab.open(OWN)
+    expect(printed(lab.run("answer"))).to_have_text("answer")
+    assert [cell["execution_count"] for cell in lab.cells()] == [None, 1]
+
+
 def test_a_cell_that_failed_above_is_pointed_out(lab, counting):
     lab.open(OWN)
     lab.replace_cell("seen = ", "seen = [1 / 0]")

@@ -1,6 +1,5 @@
 """Start JupyterLab in a workspace, or for marking."""
 
-import os
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -47,10 +46,10 @@ def open_marking(desk: "Desk", options: list[str]) -> None:
 
 
 def _launch(folder: Path, tabs: Path, options: list[str]) -> None:
-    os.environ["JUPYTERLAB_WORKSPACES_DIR"] = str(tabs)
     LabApp.serverapp_class = ServerApp
     LabApp.serverapp_config |= {"tornado_settings": {"page_config_hook": _hide_extensions}}
-    LabApp.launch_instance(argv=[f"--ServerApp.root_dir={folder.resolve()}", *options])
+    folders = [f"--ServerApp.root_dir={folder.resolve()}", f"--LabApp.workspaces_dir={tabs}"]
+    LabApp.launch_instance(argv=[*folders, *options])
 
 
 def _hide_extensions(_handler: object, page: dict[str, Any]) -> dict[str, Any]:

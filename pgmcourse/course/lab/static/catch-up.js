@@ -8,6 +8,7 @@ const NOTICE_MILLISECONDS = 6000;
 const WARNING_MILLISECONDS = 20000;
 
 const hasTag = ({ model }, tag) => model.getMetadata("tags")?.includes(tag);
+const isOnlyComments = ({ model }) => !/^[ \t]*[^#\s]/m.test(model.sharedModel.getSource());
 const isHeading = ({ model }) => model.type === "markdown" && model.sharedModel.getSource().startsWith("#");
 
 export class CatchUp {
@@ -60,8 +61,9 @@ export class CatchUp {
 
   /** JupyterLab sends `cell` when this returns, so what is sent here comes before it in the kernel's queue. */
   beforeRun(cell) {
-    const earlier = this.above(cell, this.waiting);
-    for (const each of [...earlier, cell]) this.waiting.delete(each.model.id);
+    const unseen = this.above(cell, this.waiting);
+    for (const each of [...unseen, cell]) this.waiting.delete(each.model.id);
+    const earlier = unseen.filter((each) => !isOnlyComments(each));
     if (!earlier.length) return;
     const count = earlier.length === 1 ? "the cell" : `${earlier.length} cells`;
     Notification.info(`Running ${count} above first, which this one may need.`, { autoClose: NOTICE_MILLISECONDS });

@@ -6,13 +6,14 @@ const FORMAT = 1;
 const LAST = "pgmcourse:last";
 const REST_MILLISECONDS = 300;
 const SETTLING_MILLISECONDS = 1000;
+const SETTLING_FRAMES = 60; // on a busy machine, a second can pass with nothing drawn
 const EDGE_PIXELS = 20;
 const OWN_MOVES = ["wheel", "touchstart", "pointerdown", "keydown"];
 const held = new WeakMap();
 
 /**
  * Keep a cell where it is on the screen while `work` changes the outputs above it, or at the top if asked.
- * It lets go as soon as the learner moves.
+ * It lets go as soon as the learner moves, or once the work is done and the page has stopped changing.
  */
 export async function holdInView(notebook, cell, work, { atTop = false } = {}) {
   held.get(notebook)?.abort();
@@ -22,8 +23,11 @@ export async function holdInView(notebook, cell, work, { atTop = false } = {}) {
   const view = notebook.outerNode;
   const offset = () => cell.node.getBoundingClientRect().top - view.getBoundingClientRect().top;
   const wanted = atTop || !cell.node.offsetParent ? 0 : Math.min(offset(), view.clientHeight / 2);
+  const isSettled = stillness(() => `${view.scrollTop} ${view.scrollHeight}`);
+  let chosen; // the active cell when the work was done
   const correct = async () => {
-    if (signal.aborted || cell.isDisposed) return;
+    if (cell.isDisposed || (chosen && (notebook.activeCell !== chosen || isSettled()))) holding.abort();
+    if (signal.aborted) return;
     if (notebook.isVisible && !cell.node.offsetParent) await notebook.scrollToCell(cell, "start").catch(() => {});
     else if (notebook.isVisible && Math.abs(offset() - wanted) > 1) view.scrollTop += offset() - wanted;
     requestAnimationFrame(correct);
@@ -35,8 +39,18 @@ export async function holdInView(notebook, cell, work, { atTop = false } = {}) {
   try {
     await work();
   } finally {
-    setTimeout(() => holding.abort(), SETTLING_MILLISECONDS);
+    chosen = notebook.activeCell;
   }
+}
+
+/** A function to call in each frame, which says whether `measure` has stopped changing. */
+function stillness(measure) {
+  let last, since, frames;
+  return () => {
+    const now = measure();
+    if (now !== last) [last, since, frames] = [now, performance.now(), 0];
+    return ++frames > SETTLING_FRAMES && performance.now() - since > SETTLING_MILLISECONDS;
+  };
 }
 
 export class Places {
