@@ -38,7 +38,7 @@ def metropolis_hastings(
     """`draws` draws a chain from the density whose logarithm is `log_p(x)`, up to a constant.
 
     `start` is a vector of D numbers, or several rows, which the chains take in turn. A draw is kept after
-    every 2 D + 2 steps. The proposal is a Gaussian step, whose shape and size are learned in the warm-up.
+    about 2 D + 2 steps. The proposal is a Gaussian step, whose shape and size are learned in the warm-up.
     Or give your own `propose(x, rng)`, which returns x' and log q(x | x') − log q(x' | x). Then nothing else
     moves the chains, so it may keep to the integers, or to a simplex.
 
@@ -51,16 +51,17 @@ def metropolis_hastings(
     target = as_target(log_p, start, n_chains, _MOST_DIMENSIONS)
     D = target.starts.shape[1]
 
-    def steps(here: State, propose: Proposal, rng: np.random.Generator) -> State:
-        total = 0.0
-        for _ in range(2 * D + 2):  # a random walk needs about D times as many steps in D dimensions
+    def steps(here: State, propose: Proposal, rng: np.random.Generator, extra: int = 0) -> State:
+        total, n = 0.0, 2 * D + 2 + extra  # a random walk needs about D times as many steps in D dimensions
+        for _ in range(n):
             here = metropolis_step(here, target.log_p, propose, rng)
             total += here.acceptance
-        return State(here.x, here.log_p, total / (2 * D + 2))
+        return State(here.x, here.log_p, total / n)
 
     if propose is not None:
         own, rng = _checked(propose), np.random.default_rng(random_state)
-        return run_untuned(lambda here: steps(here, own, rng), target, draws)
+        # The chain may have a period. A fixed number of steps would then show only some of its states.
+        return run_untuned(lambda here: steps(here, own, rng, extra=int(rng.integers(2))), target, draws)
 
     def advance(here: State, axes: Floats, size: float, rng: np.random.Generator) -> State:
         return steps(here, lambda x, rng: (x + size * (axes @ rng.standard_normal(D)), 0.0), rng)

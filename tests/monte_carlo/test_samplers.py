@@ -134,6 +134,15 @@ def test_a_proposal_may_keep_to_the_integers(start):
     assert run.mean(lambda x: x[0] == 4) == pytest.approx(stats.poisson.pmf(4, 4), abs=0.03)
 
 
+@pytest.mark.parametrize(("faces", "moves"), [(6, [-1, 1]), (4, [1]), (6, [1, 4])], ids=["2", "4", "3"])
+def test_a_chain_with_a_period_shows_all_its_states(faces, moves):
+    def turn(x, rng):  # the target is flat, so every move is accepted
+        return (x + moves[rng.integers(len(moves))]) % faces, 0
+
+    run = metropolis_hastings(lambda x: 0.0, [0], propose=turn, random_state=0)
+    assert run.mean(lambda x: x[0] == np.arange(faces)) == pytest.approx([1 / faces] * faces, abs=0.04)
+
+
 def test_a_proposal_may_keep_to_a_simplex_or_to_one_sign():
     def transfer(x, rng):
         step = rng.normal(0, 0.2, 3)
