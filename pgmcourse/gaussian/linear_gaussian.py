@@ -66,6 +66,7 @@ class GaussianNetwork:
         if not np.isfinite([self._mu, self._Sigma.diagonal()]).all():
             raise ValueError("the weights multiply up along a path until a mean or a variance overflows")
         self._root = (np.eye(len(W)) - W) / np.sqrt(psi)[:, None]  # turns x − μ into noise of variance 1
+        self._target = b / np.sqrt(psi)  # what it turns μ into
 
     @classmethod
     def estimate(cls, graph: nx.DiGraph, table: pd.DataFrame) -> Self:
@@ -118,11 +119,12 @@ class GaussianNetwork:
         rows = sorted(self._place[variable] for variable in relevant)  # the other densities integrate to 1
         U, root = sorted({*rows} - {*Q, *E}) + Q, self._root[rows]
         # The unseen variables have the precision Λ_UU = Rᵀ R. Forming Λ itself would lose half the digits.
-        pull = root[:, E] @ (self._mu[E] - list(seen.values()))
+        # So would working from μ, which can be vast beside the answer.
+        pull = self._target[rows] - root[:, E] @ list(seen.values())
         R = _triangular(np.ascontiguousarray(np.column_stack([root[:, U], pull])))
         last = slice(len(U) - len(Q), len(U))  # the corner that is left when the others are summed out
         inverse = solve_triangular(R[last, last], np.eye(len(Q)))
-        mean = pd.Series(self._mu[Q] + inverse @ R[last, -1], asked)
+        mean = pd.Series(inverse @ R[last, -1], asked)
         return MultivariateGaussian(mean, inverse @ inverse.T)
 
     def log_probabilities(self, table: pd.DataFrame) -> Floats:

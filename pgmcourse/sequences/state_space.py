@@ -122,7 +122,20 @@ class StateSpace:
                 f"beside an earlier {widest[t, 0, i]:.3g}. Either the model fixes that value exactly, so "
                 "that it has no density, or the prior is too wide for the data's unit"
             )
+        self._require_sound_means(run)
         return run
+
+    def _require_sound_means(self, run: Filtered) -> None:
+        """m = m⁻ + G v is all rounding error if G v has to cancel a vast m⁻."""
+        m, noise = run.m[:, 0, : len(self._A)], self._Q.L**2 @ self._Q.psi
+        predicted = np.vstack([m[:1], m[1:-1] @ self._A.T])
+        t, i = np.nonzero(abs(predicted) > 1000 * abs(m[1:]))
+        left = (run.L[t + 1, 0, i] ** 2 * run.psi[t + 1, 0]).sum(axis=1) + noise[i]
+        for k in np.flatnonzero((left > 0) & (abs(predicted[t, i]) > np.sqrt(left / _ROUNDING)))[:1]:
+            raise ValueError(
+                f"at step {t[k]}, the state is predicted as {predicted[t[k], i[k]]:.3g}, beside which its "
+                "measurement is rounding error. Start the series later, or give a prior mean nearer the data"
+            )
 
 
 def _beliefs(means: Floats, covariances: Floats, run: Filtered) -> Beliefs:

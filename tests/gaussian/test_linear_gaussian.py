@@ -140,6 +140,14 @@ def test_variances_that_grow_along_a_chain_lose_no_digits(n, w):
         assert np.ravel(found.covariance()) == pytest.approx([variance], rel=1e-9)
 
 
+@pytest.mark.parametrize(("n", "w", "first"), [(59, 2, 1), (399, 1.1, 100), (699, 1.05, 100)])
+def test_a_mean_that_grows_along_a_chain_does_not_swamp_the_evidence(n, w, first):
+    chain = GaussianNetwork({(i, i + 1): w for i in range(n)}, dict.fromkeys(range(n + 1), 1), {0: first})
+    assert np.ravel(chain.posterior(n, {n - 1: 3}).mean()) == pytest.approx([3 * w])
+    between = chain.posterior(n - 1, {n - 2: 1, n: 2})
+    assert np.ravel(between.mean()) == pytest.approx([3 * w / (1 + w**2)])
+
+
 @pytest.mark.parametrize(("offset", "kind"), [(1.7e9, "float64"), (273.15, "float32")])
 def test_parents_that_differ_only_by_rounding_are_collinear(offset, kind):
     t, noise = np.random.default_rng(0).uniform(0, 60, (2, 2000))

@@ -9,7 +9,7 @@ from scipy import stats
 from scipy.linalg import block_diag
 
 from pgmcourse.datasets import load_nile
-from pgmcourse.sequences import StateSpace
+from pgmcourse.sequences import GaussianHMM, StateSpace, particle_filter
 from pgmcourse.topics import kalman_filter, kalman_smoother
 
 TREND = {"A": [[1, 1], [0, 1]], "C": [[1, 0]], "R": [[2]], "mean": [0, 0]}
@@ -201,8 +201,45 @@ def test_dates_must_rise_in_even_steps(dates):
     walk, y = StateSpace(1, 1, 1, 1, 0, 1), pd.Series(np.arange(12.0), list(dates))
     assert walk.log_likelihood(y) == walk.log_likelihood(y.to_numpy())
     for uneven in (y.drop(y.index[5]), y.iloc[::-1], y.iloc[[0, 0, 1]]):
-        with pytest.raises(ValueError, match=r"even steps.*asfreq"):
+        with pytest.raises(ValueError, match=r"even steps.*asfreq|rising order.*sort_index"):
             walk.filter(uneven)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [range(1871, 1883), np.arange(12) / 10, pd.date_range("2020", periods=12).astype(str)],
+    ids=["years", "seconds", "text"],
+)
+def test_a_gap_in_an_index_of_numbers_or_of_dates_as_text_is_refused(index):
+    walk, y = StateSpace(1, 1, 1, 1, 0, 1), pd.Series(np.arange(12.0), index).rename_axis("when")
+    assert walk.log_likelihood(y) == walk.log_likelihood(y.to_numpy())
+    for uneven in (y.drop(y.index[5]), y.drop(y.index[5]).rename_axis(None), y.iloc[::-1]):
+        with pytest.raises(ValueError, match=r"even steps|rising order"):
+            walk.filter(uneven)
+
+
+def test_row_numbers_that_sorting_has_shuffled_are_no_clock():
+    walk, y = StateSpace(1, 1, 1, 1, 0, 1), pd.Series([3.0, 1, 4, 1, 5]).sort_values()
+    assert walk.log_likelihood(y) == walk.log_likelihood(y.to_numpy())
+
+
+def test_no_model_takes_a_series_with_the_newest_date_first():
+    y = pd.Series([3.0, 1, 4, 1, 5, 9], pd.date_range("2020", periods=6))[::-1]
+    with pytest.raises(ValueError, match="rising order"):
+        GaussianHMM().fit([y])
+    with pytest.raises(ValueError, match="rising order"):
+        particle_filter(y, lambda N, rng: np.zeros(N), lambda z, rng: z, lambda x, z: 0 * z)
+
+
+def test_a_mean_that_rounding_would_wipe_out_is_refused():
+    doubling = StateSpace(2, 1, 1, 1, 1, 1)
+    assert doubling.filter([np.nan] * 30 + [3]).means[-1] == pytest.approx(3, abs=1e-5)
+    with pytest.raises(ValueError, match=r"step 58.*rounding error"):
+        doubling.smooth([np.nan] * 58 + [3])
+    with pytest.raises(ValueError, match=r"step 0.*rounding error"):
+        StateSpace(1, 1, 1, 1, 1e18, 1e24).filter([3])
+    exact = StateSpace(1, 1, 1, 0, 5, 1).filter([0])
+    assert (exact.means.item(), exact.variances.item()) == (0, 0)
 
 
 @pytest.mark.peer
