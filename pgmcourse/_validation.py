@@ -34,7 +34,7 @@ def as_numbers(values: ArrayLike, name: str, ndim: int | Collection[int] | None 
 
 def with_holes(values: Any, name: str) -> Floats:
     """An array of numbers, with NaN for each masked value, `None` and `pd.NA`."""
-    require_no_dates(values, name)
+    require_real(values, name)
     try:
         try:
             return np.asarray(unmasked(values), dtype=float)
@@ -44,13 +44,15 @@ def with_holes(values: Any, name: str) -> Floats:
         raise ValueError(f"{name} must be numbers, in rows of equal length: {error}") from None
 
 
-def require_no_dates(values: Any, name: str) -> None:
-    """NumPy would turn them into ticks, whose unit varies from one table to the next."""
+def require_real(values: Any, name: str) -> None:
+    """NumPy would drop imaginary parts, and turn dates into ticks, whose unit varies from table to table."""
     types = values.dtypes if isinstance(values, pd.DataFrame) else [getattr(values, "dtype", None)]
     if any(getattr(each, "kind", "") in ("m", "M") for each in types):
         raise ValueError(
             f"{name} must be numbers, but got dates or durations. Count them in a unit you choose"
         )
+    if any(getattr(each, "kind", "") == "c" for each in types):
+        raise ValueError(f"Complex data not supported: {name} must be real numbers")  # scikit-learn's words
 
 
 def unmasked(values: Any) -> Any:
@@ -208,7 +210,10 @@ def as_features(model: Any, X: Any, y: Any = "no_validation", *, reset: bool = T
     from sklearn.utils.validation import validate_data  # slow to import, and inference does without it
 
     if options.get("dtype") is not object:
-        require_no_dates(X, "X")
+        require_real(X, "X")
+    if options.get("dtype") is float and isinstance(X, pd.DataFrame):
+        for name, column in X.select_dtypes(exclude="number").items():
+            with_holes(column, f"column {name!r}")  # scikit-learn would not say which column holds text
     if reset:
         model._column_labels = labels_of(X)
     else:

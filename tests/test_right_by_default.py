@@ -299,6 +299,17 @@ def test_dates_are_not_taken_for_their_ticks(model, beside):
         model.fit(table, np.arange(10) >= 5)
 
 
+def test_imaginary_parts_are_not_dropped():
+    with pytest.raises(ValueError, match="must be real numbers"):
+        sequences.GaussianHMM().fit([np.arange(10) * (1 + 1j)])
+
+
+def test_text_among_measurements_is_refused_by_its_column():
+    table = pd.DataFrame({"age": [30, 41, 52], "smokes": ["y", "n", "y"]})
+    with pytest.raises(ValueError, match="column 'smokes' must be numbers"):
+        mixtures.GaussianMixture().fit(table)
+
+
 @pytest.mark.parametrize("values", [np.arange(160) / 7, np.arange(160) * 13], ids=["fractions", "whole"])
 def test_measurements_are_not_taken_for_labels(values):
     with pytest.raises(ValueError, match="160 different numbers"):
