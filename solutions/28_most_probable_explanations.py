@@ -15,6 +15,7 @@ def _tree_cases(rng: np.random.Generator) -> Iterator[Case]:
     yield {"clusters": [["a", "b"], ["b", "c", "e"], ["a", "c", "d"]], "links": [(2, 0), (1, 2)]}
     clusters = [["a"], ["a", "b"], ["b", "c"], ["a", "c"], ["a", "d"]]
     yield {"clusters": clusters, "links": [(1, 0), (1, 2), (3, 2), (3, 4)]}
+    yield {"clusters": [["a", "b"]], "links": []}
     for n in (5, 7, 9):
         tree = nx.from_prufer_sequence(rng.integers(n, size=n - 2).tolist())
         clusters = [rng.choice(list("abcdefgh"), 3, replace=False).tolist() for _ in range(n)]
@@ -212,6 +213,12 @@ expansion_move = task(
         edit("options[i][:, None] != options[j]", "options[i] != options[j][:, None]"),
         "You left out the edges, so each pixel decided alone.",
         edit("-w * differ", "0 * differ"),
+        "Your factors hold exp(E), which favours high energies and makes the tables repulsive. "
+        "A Factor holds exp(−E), and then the cut does apply.",
+        edit("np.exp(-own", "np.exp(own") + edit("np.exp(-w", "np.exp(w"),
+        edit("np.exp(-w", "np.exp(w"),
+        "Your factors hold E itself, so an energy of 0 forbids a state. A Factor holds exp(−E).",
+        edit("np.exp(-own[i][options[i]])", "own[i][options[i]]") + edit("np.exp(-w * differ)", "w * differ"),
         "You returned the binary choices. Turn them back into labels.",
         edit("options[i][choice]", "choice"),
     ],

@@ -101,7 +101,7 @@ def _causes(students: dict[Student, list[Result]]) -> list[Cause]:
         ),
         Cause(
             "Missing",
-            "They are on the roster, and no file is theirs. Ask them, or enter a zero yourself.",
+            "They are on the roster, and no file is theirs. Ask them. In the gradebook's total they have 0.",
             lambda row: [*row.submission.notes, ""] if row.status == "missing" else [],
         ),
         Cause(

@@ -77,7 +77,8 @@ def smoothness_cut(clean: Integers, model: Callable[[float], MarkovNetwork]) -> 
     figure, axes = subplots(1, 2, figsize=(8, 3.2))
     for ax, title in zip(axes, ("the original", "the most probable picture"), strict=True):
         ax.set(title=title, xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5), aspect="equal")
-        ax.set_axis_off()
+        ax.set(xticks=[], yticks=[])
+        ax.spines[:].set_visible(True)  # or a picture that is all white would look like no picture
     axes[0].imshow(clean, cmap=colors.INK, vmin=0, vmax=1)
 
     def draw(w: float) -> str:
