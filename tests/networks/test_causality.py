@@ -8,10 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from random_networks import random_bayesian, random_dag
+from scipy import stats
 
 from pgmcourse import datasets, graphs, networks
 from pgmcourse.networks import NotIdentified, back_door, causal_effect, front_door, pc, pc_search
-from pgmcourse.networks.learning.pc import _p_value
+from pgmcourse.networks.learning.pc import _g_statistic, _p_value
 from pgmcourse.networks.records import Records
 
 CONFOUNDED, MEDIATED = nx.DiGraph(["ux", "uy", "xy"]), nx.DiGraph(["ux", "uy", "xm", "my"])
@@ -124,7 +125,72 @@ def test_overlap_is_needed_only_in_the_strata_that_are_averaged(rows):
 
 def test_a_stratum_with_one_row_does_not_look_certain():
     pairs = pd.DataFrame({"z": [0, 0, 1, 1], "x": [0, 1, 0, 1], "y": [0, 1, 5, 6]})
-    assert back_door(pairs, "x", "y", "z").difference(1, 0) == pytest.approx((1, pairs.y.std()))
+    assert back_door(pairs, "x", "y", "z").difference(1, 0)[1] >= pairs.y.std()
+
+
+def covered(estimate, draw, truth):
+    """The share of studies whose estimate is within two standard errors of the truth."""
+    values, errors = np.transpose(
+        [estimate(pd.DataFrame(draw()), "x", "y", "z").difference(1, 0) for _ in range(150)]
+    )
+    return np.mean(abs(values - truth) < 2 * errors)
+
+
+@pytest.mark.parametrize(("strata", "treated"), [(10, 3), (1, 30), (2, 3)])
+@pytest.mark.parametrize("amounts", [False, True])
+def test_small_cells_of_equal_outcomes_do_not_look_certain(strata, treated, amounts):
+    rng, N = np.random.default_rng(0), 200 * strata
+    design = {"z": np.arange(N) // 200, "x": (np.arange(N) % 200 < treated) * 1}
+
+    def draw():
+        return design | {"y": (rng.random(N) < 0.05) * (rng.exponential(size=N) if amounts else 1)}
+
+    assert covered(back_door, draw, 0) > 0.92
+
+
+def test_nor_do_they_at_the_front_door():
+    rng, x = np.random.default_rng(0), np.arange(1000) % 2
+    z = x ^ (np.arange(1000) < 12)
+    assert covered(front_door, lambda: {"x": x, "z": z, "y": rng.random(1000) < 0.05}, 0) > 0.92
+
+
+def test_no_cases_count_as_two_and_many_cases_as_themselves(rows):
+    none = pd.DataFrame({"x": [0, 1] * 50, "y": 0})
+    assert back_door(none, "x", "y").difference(1, 0) == pytest.approx((0, 2 / 50))
+    welch = np.hypot(*rows[:200].groupby("x").y.sem())
+    assert back_door(rows[:200], "x", "y").difference(True, False)[1] == pytest.approx(welch)
+
+
+def test_a_set_without_overlap_is_passed_over():
+    rng = np.random.default_rng(0)
+    a = rng.integers(2, size=2000)
+    x, b = (rng.random(2000) < 0.3 + 0.4 * a) * 1, a ^ (rng.random(2000) < 0.2)
+    b[np.flatnonzero(x == 0)[:3]] = 2
+    table, graph = pd.DataFrame({"a": a, "b": b, "x": x, "y": x + b}), nx.DiGraph(["ax", "ab", "by", "xy"])
+    assert causal_effect(graph, table, "x", "y").columns == ("a",)
+    with pytest.raises(NotIdentified, match=r"b=2 has x=1.*among="):
+        causal_effect(graph, table.drop(columns="a"), "x", "y")
+
+
+def test_the_front_door_is_tried_when_no_back_door_has_overlap(rows):
+    assert causal_effect(MEDIATED, rows.assign(u=rows.u + 2 * (rows.index == 0)), "x", "y").columns == ("m",)
+
+
+@pytest.mark.parametrize("hole", [None, "", " \t"])
+@pytest.mark.parametrize("dtype", [object, "string", "category"])
+def test_a_blank_is_a_hole(rows, hole, dtype):
+    for column in "uxm":
+        table = rows[["u", "x", "m"]][:200].astype(str).astype(object)
+        table.loc[:9, column] = hole
+        with pytest.raises(ValueError, match=f"'{column}' is missing or blank in 10 of 200 .* bias"):
+            causal_effect(nx.DiGraph(["ux", "um", "xm"]), table.astype(dtype), "x", "m", event="True")
+        with pytest.raises(ValueError, match="missing or blank"):
+            pc(table.astype(dtype))
+
+
+def test_a_declared_blank_is_a_state(rows):
+    found = back_door(rows.assign(u=np.where(rows.u, "u", "")), "x", "y", "u", states={"u": ["", "u"]})
+    assert found.means.equals(back_door(rows, "x", "y", "u").means)
 
 
 @pytest.mark.parametrize(
@@ -134,7 +200,7 @@ def test_a_stratum_with_one_row_does_not_look_certain():
         (lambda rows: back_door(rows, "x", "y", "age"), "unknown column: 'age'"),
         (lambda rows: back_door(rows, "x", "m", "y"), "measurement"),
         (lambda rows: back_door(rows.assign(y="high"), "x", "y"), "event="),
-        (lambda rows: back_door(rows.assign(y=rows.y.shift()), "x", "y"), "column 'y' must be finite"),
+        (lambda rows: back_door(rows.assign(y=rows.y.shift()), "x", "y"), "'y' is missing"),
         (lambda rows: back_door(rows.assign(u=rows.u.shift()), "x", "y", "u"), "'u' is missing"),
         (lambda rows: back_door(rows, "x", "m", event="yes"), "unknown state of 'm'"),
         (lambda rows: back_door(rows, "x", "y", among="yes"), "unknown state of 'x'"),
@@ -174,13 +240,85 @@ def test_pc_comes_near_alarm_in_any_order_of_the_columns():
     assert set(pc(ward.iloc[::-1, ::-1]).edges) == found
 
 
-def test_the_p_values_are_those_of_chi_squared():
-    ward, rng = datasets.load_network("alarm").sample(2000, random_state=0), np.random.default_rng(0)
-    records = Records(ward)
-    for size in [*range(14)] * 4:
-        a, b, *given = rng.permutation(ward.columns)[: size + 2]
-        if (expected := networks.chi_squared(ward, a, b, given)).dof:
-            assert _p_value(records, a, b, tuple(given)) == pytest.approx(expected.p_value)
+def test_with_large_counts_the_test_is_the_usual_g_test():
+    table = pd.DataFrame(np.random.default_rng(0).integers([3, 4, 2], size=(20_000, 3)), columns=[*"abz"])
+    G = sum(stats.chi2_contingency(pd.crosstab(t.a, t.b), lambda_=0)[0] for _, t in table.groupby("z"))
+    assert _p_value(Records(table), "a", "b", ("z",)) == pytest.approx(stats.chi2.sf(G, 12), rel=0.01)
+
+
+def test_the_mean_of_g_is_that_of_every_shuffle():
+    def moments(b):
+        N = np.zeros((3, 3, 1), int)
+        np.add.at(N, ([0, 0, 0, 1, 1, 2], b, 0), 1)
+        return _g_statistic(N, N.sum(axis=1), N.sum(axis=0), N.sum(axis=(0, 1)))
+
+    G, mean, _ = np.transpose([moments(list(b)) for b in itertools.permutations([0, 0, 0, 0, 1, 2])])
+    assert mean == pytest.approx(G.mean())
+
+
+def test_strata_that_are_numbered_afresh_give_the_same_p_value():
+    ward = datasets.load_network("alarm").sample(2000, random_state=0)
+    a, b, *given = ward.columns[:14]
+    joined = ward[[a, b]].assign(z=ward.groupby(given, observed=True).ngroup())
+    expected = _p_value(Records(joined, states={"z": range(joined.z.max() + 1)}), a, b, ("z",))
+    assert _p_value(Records(ward), a, b, tuple(given)) == pytest.approx(expected)
+
+
+def noisy(rng, column, kept=0.6):
+    return np.where(rng.random(len(column)) < kept, column, rng.integers(column.max() + 1, size=len(column)))
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng: {"a": rng.geometric(0.4, 1000), "b": rng.geometric(0.4, 1000), "z": 0},
+        lambda rng: {"a": rng.poisson(1, 1000), "b": rng.poisson(1, 1000), "z": 0},
+        lambda rng: {
+            "z": (z := rng.integers(5, size=1000)),
+            "a": noisy(rng, z, 0.9),
+            "b": noisy(rng, z, 0.9),
+        },
+    ],
+)
+def test_rare_states_leave_the_level_near_alpha(draw):
+    rng = np.random.default_rng(0)
+    p = np.array([_p_value(Records(pd.DataFrame(draw(rng))), "a", "b", ("z",)) for _ in range(400)])
+    assert np.mean(p < 0.01) < 0.03 and 0.04 < np.mean(p < 0.1) < 0.16
+
+
+@pytest.mark.parametrize(
+    "derive",
+    [
+        lambda age: {"old": age // 2},
+        lambda age: {"copy": 3 - age},
+        lambda age: {"old": age // 2, "oldest": age // 3},
+        lambda age: {f"is_{k}": age == k for k in range(4)},
+    ],
+)
+def test_a_derived_column_hangs_on_its_source(derive):
+    rng = np.random.default_rng(0)
+    age = rng.integers(4, size=5000)
+    table = pd.DataFrame({"age": age, "a": noisy(rng, age), "b": noisy(rng, age)} | derive(age))
+    found = pc(table, 0.001)
+    assert nx.is_tree(nx.Graph(found)) and found.reverse().edges == found.edges
+    assert set(found["a"]) == set(found["b"]) == {"age"}
+    assert set(pc(table.iloc[:, ::-1], 0.001).edges) == set(found.edges)
+
+
+def test_a_derived_common_cause_is_no_collider():
+    rng = np.random.default_rng(0)
+    old = (age := rng.integers(4, size=5000)) // 2
+    found = pc(pd.DataFrame({"age": age, "old": old, "a": noisy(rng, old), "b": noisy(rng, old)}), 0.001)
+    assert set(found.edges) == set(nx.Graph([("old", v) for v in ("age", "a", "b")]).to_directed().edges)
+
+
+def test_a_total_takes_no_edge_from_its_parts():
+    rng = np.random.default_rng(0)
+    u, v = rng.integers(3, size=(2, 5000))
+    table = pd.DataFrame(
+        {"u": u, "v": v, "t": u + v, "y": noisy(rng, np.where(rng.random(5000) < 0.5, u, v))}
+    )
+    assert set(pc(table, 0.001).edges) == set(map(tuple, ["ut", "vt", "uy", "vy"]))
 
 
 def test_a_column_that_its_parents_determine_keeps_its_children():

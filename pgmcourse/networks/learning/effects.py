@@ -1,6 +1,9 @@
 """Back-door and front-door adjustment (lecture 29): the mean of y under do(x), from observed rows."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import networkx as nx
@@ -10,11 +13,14 @@ import pandas as pd
 from ..._validation import Floats, as_numbers, one_or_many
 from ...graphs import active_path, adjustment_set, front_door_set
 from ...graphs.adjustment import without_arrows_from
+from ...graphs.structure import require_dag
 from ..bayesian import BayesianNetwork
 from ..errors import require_room
 from ..factor import Variable
-from ..records import DeclaredStates, Records, columns_named, columns_of
+from ..records import DeclaredStates, Records, columns_named, columns_of, distinct_columns
 from .parameters import Dag
+
+MAX_SETS = 50  # that `causal_effect` tries for each door, in search of overlap
 
 
 def back_door(
@@ -41,7 +47,7 @@ def back_door(
     strata.require_overlap(N_z)
     p_z = N_z / N_z.sum()
     means = strata.mean @ p_z
-    covariance = np.diag(strata.noise @ p_z**2) + _covariance_of_average(strata.mean, N_z)
+    covariance = np.diag(strata.noise(p_z) @ p_z**2) + _covariance_of_average(strata.mean, N_z)
     return strata.effect(means, covariance, "back door")
 
 
@@ -74,8 +80,9 @@ def _through(strata: "_Strata") -> "Effect":
     p_x, p_m_given_x = N_x / N_x.sum(), strata.N / N_x[:, None]
     do_m = p_x @ strata.mean  # E[y | do(m)], by the back door with x as the adjustment set
     means = p_m_given_x @ do_m
+    noise = strata.noise(np.ptp(p_m_given_x, axis=0))  # an m counts in a difference as far as x moves it
     covariance = (  # from the noise in E[y | x', m], in p(x') and in p(m | x)
-        (p_m_given_x * (p_x**2 @ strata.noise)) @ p_m_given_x.T
+        (p_m_given_x * (p_x**2 @ noise)) @ p_m_given_x.T
         + _covariance_of_average(p_m_given_x @ strata.mean.T, N_x)
         + np.diag([_covariance_of_average(do_m[None], N_m).item() for N_m in strata.N])
     )
@@ -100,15 +107,24 @@ def causal_effect(
     """
     dag = graph.graph if isinstance(graph, BayesianNetwork) else graph
     columns_named(table, [x, y])
+    require_dag(dag, "graph")
+    one_or_many([x, y], dag, "node")
     hidden = [node for node in dag if node not in table.columns]
     others = [node for node in dag if node in table.columns and node not in (x, y)]
     awkward = [node for node in others if not _makes_strata(table, node, states)]
+    refusals = []
     for avoided in (hidden + awkward, hidden):  # if an awkward column is needed, its own error says why
-        if (Z := adjustment_set(dag, x, y, avoided)) is not None and nx.has_path(dag, x, y):
-            return back_door(table, x, y, Z, event=event, states=states)
         # If no arrows lead from x to y, the empty set is a front door, and gives every x the same mean.
-        if (M := front_door_set(dag, x, y, avoided)) is not None:
-            return _through(_Strata(table, x, y, M, event, states))
+        for find in (adjustment_set, front_door_set) if nx.has_path(dag, x, y) else (front_door_set,):
+            for Z in islice(_every_set(partial(find, dag, x, y), avoided), MAX_SETS):
+                try:
+                    if find is adjustment_set:
+                        return back_door(table, x, y, Z, event=event, states=states)
+                    return _through(_Strata(table, x, y, Z, event, states))
+                except NotIdentified as no_overlap:
+                    refusals.append(no_overlap)
+        if refusals:
+            raise refusals[0]
     allowed = (nx.ancestors(dag, y) - nx.descendants(dag, x)) - {x, *hidden}
     path = active_path(without_arrows_from(dag, [x]), [x], [y], allowed) or []
     raise NotIdentified(
@@ -116,6 +132,21 @@ def causal_effect(
         f"path {' – '.join(map(str, path))} stays open, and the table has no column for "
         f"{', '.join(repr(node) for node in path if node in hidden)}"
     )
+
+
+def _every_set(
+    find: Callable[[list[Variable]], set[Variable] | None], avoided: list[Variable]
+) -> Iterator[Any]:
+    """The minimal sets that `find` can give. Any other lacks a member of this one, so avoid each in turn."""
+    queue, seen = [frozenset(avoided)], []
+    for without in queue:
+        if (Z := find(list(without))) is not None:
+            if Z not in seen:
+                seen.append(Z)
+                yield sorted(Z, key=repr)
+            queue += [more for z in sorted(Z, key=repr) if (more := without | {z}) not in queue]
+        if len(queue) > 20 * MAX_SETS:
+            return
 
 
 class NotIdentified(ValueError):
@@ -132,9 +163,9 @@ class NotIdentified(ValueError):
 class Effect:
     """The `means` of y under do(x), by state of x, and the `method` and `columns` that gave them.
 
-    >>> effect = back_door(pd.DataFrame({"x": [0, 0, 1, 1], "y": [1, 7, 10, 18]}), "x", "y")
-    >>> effect.difference(1, 0)
-    (10.0, 5.0)
+    >>> effect = back_door(pd.DataFrame({"x": [0, 0, 1, 1] * 25, "y": [1, 7, 10, 18] * 25}), "x", "y")
+    >>> [round(number, 2) for number in effect.difference(1, 0)]
+    [10.0, 0.71]
     """
 
     means: pd.Series
@@ -154,7 +185,7 @@ class Effect:
 
 
 class _Strata:
-    """By state of x and stratum z: the count `N`, the `mean` of y, and that mean's variance, its `noise`."""
+    """By state of x and stratum z: the count `N`, the `mean` of y, and the `variance` of that mean."""
 
     def __init__(
         self, table: pd.DataFrame, x: Variable, y: Variable, given: Any, event: Any, states: DeclaredStates
@@ -162,6 +193,7 @@ class _Strata:
         if {x, y} & set(given := one_or_many(given, columns_of(table), "column")):
             raise ValueError("the columns to adjust for must not hold the treatment or the outcome")
         x, y, *self.given = columns_named(table, [x, y, *given])
+        require_complete(table, [x, y, *self.given], states)
         self.records = Records(table, [x, *self.given], states).require_rows()
         outcome = _outcome(table, y, event, states)
         used, arm = np.unique(self.records.codes[x], return_inverse=True)
@@ -181,9 +213,25 @@ class _Strata:
         centred = outcome - self.offset
         self.N = total(None)
         self.mean = total(centred) / self.N.clip(1)
-        scatter = total((centred - self.mean.flat[cell]) ** 2)
+        residuals = centred - self.mean.flat[cell]
+        scatter = total(residuals**2)
         # One row shows no spread of its own, so it is given that of the whole column.
-        self.noise = np.where(self.N > 1, scatter / (self.N * (self.N - 1)).clip(1), centred.var(ddof=1))
+        self.variance = np.where(self.N > 1, scatter / (self.N * (self.N - 1)).clip(1), centred.var(ddof=1))
+        self.surprise = _surprise(outcome, residuals * (self.N / (self.N - 1).clip(1)).flat[cell])
+
+    def noise(self, weights: Floats) -> Floats:
+        """The variances of the means, raised for a state of x whose weighted sum rests on few surprises.
+
+        Thirty rows may show no case of a rare outcome, and so no spread, by luck. Like the interval of
+        Agresti and Coull, we then add two cases, and fewer as the rows show more, until they show eight.
+        """
+        if not weights.any():
+            return self.variance
+        N = self.N.clip(1)
+        share = weights**2 / N
+        one_more = self.surprise / N**2 * share / share.sum(axis=1, keepdims=True)
+        shown = (self.variance @ weights**2) / (one_more @ weights**2)
+        return self.variance + (2 - shown / 4).clip(0)[:, None] * one_more
 
     def position(self, state: Any) -> int:
         known = self.arms.tolist()
@@ -198,7 +246,8 @@ class _Strata:
             raise NotIdentified(
                 f"no overlap: {N_z @ empty.any(axis=0):,.0f} of the {N_z.sum():,.0f} rows to average over "
                 f"are in strata that lack a state of {self.arms.name!r}. For example, no row with {where} "
-                f"has {self.arms.name}={self.arms.tolist()[arm]!r}. Merge levels, or ask about fewer rows"
+                f"has {self.arms.name}={self.arms.tolist()[arm]!r}. Merge levels, or ask about fewer rows, "
+                "as back_door does with among="
             )
 
     def effect(self, means: Floats, covariance: Floats, method: str) -> Effect:
@@ -206,9 +255,38 @@ class _Strata:
         return Effect(*labelled, method, tuple(self.given))
 
 
+def require_complete(
+    table: pd.DataFrame, columns: Iterable[Variable], states: DeclaredStates, harm: str = "bias an effect"
+) -> None:
+    """Refuse holes. Blank text is a hole too, as in a file, unless it is declared as a state."""
+    distinct_columns(table)
+    for name in columns:
+        column, declared = table[name], (states or {}).get(name, ())
+        texts = () if pd.api.types.is_numeric_dtype(column) else column.unique()
+        blanks = [
+            text for text in texts if isinstance(text, str) and not text.strip() and text not in declared
+        ]
+        if n_holes := column.isna().sum() + (column.isin(blanks).sum() if blanks else 0):
+            raise ValueError(
+                f"column {name!r} is missing or blank in {n_holes:,} of {len(table):,} rows. Dropping those "
+                f"rows can {harm}, unless they are missing by pure chance, and so can making 'missing' a "
+                "state. Fill the holes in, or drop the rows if you accept that"
+            )
+
+
+def _surprise(outcome: Floats, residuals: Floats) -> float:
+    """The squared residual that typically makes up the variance: 1 for an event, 3σ² for a Gaussian."""
+    span = np.ptp(outcome) or 1.0
+    squares = (residuals / span) ** 2
+    if np.isin(outcome, [outcome.min(), outcome.max()]).all() or squares.max() < 1e-24:
+        return float(span**2)
+    return float(span**2 * (squares @ squares) / squares.sum())
+
+
 def _makes_strata(table: pd.DataFrame, column: Variable, states: DeclaredStates) -> bool:
     """Whether a column is discrete and has no holes."""
     try:
+        require_complete(table, [column], states)
         Records(table, [column], states)
     except ValueError:
         return False
@@ -221,9 +299,7 @@ def _outcome(table: pd.DataFrame, y: Variable, event: Any, states: DeclaredState
         [event] = one_or_many([event], records.states[y], f"state of {y!r}")
         return (records.codes[y] == records.states[y].index(event)).astype(float)
     if not pd.api.types.is_numeric_dtype(table[y].astype(object).infer_objects()):
-        raise ValueError(
-            f"column {y!r} must hold numbers, with no holes, unless event= names one of its states"
-        )
+        raise ValueError(f"column {y!r} must hold numbers, unless event= names one of its states")
     return as_numbers(table[y], f"column {y!r}")
 
 

@@ -8,25 +8,36 @@ from itertools import combinations, count
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy.special import chdtrc
 
+from ..._compiled import compiled
 from ..._validation import Integers, as_integer, as_probabilities
 from ...fitting.loop import progress_bar
 from ...graphs.equivalence import is_forced
 from ..errors import require_room
 from ..factor import Variable
-from ..records import DeclaredStates, Records
-from .dependence import pearson
+from ..records import DeclaredStates, Records, columns_of
+from .effects import require_complete
 
 Given = tuple[Variable, ...]
 Test = Callable[[Variable, Variable, Given], float]  # the p-value of a ⊥ b | given
+Vacuous = Callable[[Variable, Variable, Given], bool]  # whether each setting of `given` fixes a or b
 
 MAX_TESTS = 250_000  # in one round, which is about half a minute on 10,000 rows
 
 
 def pc_search(
-    variables: Iterable[Variable], p_value: Test, alpha: float = 0.01, max_given: int | None = None
+    variables: Iterable[Variable],
+    p_value: Test,
+    alpha: float = 0.01,
+    max_given: int | None = None,
+    *,
+    vacuous: Vacuous = lambda a, b, given: False,
 ) -> nx.DiGraph:
     """PC with any test: `p_value(a, b, given)` above `alpha` counts as a ⊥ b | given.
+
+    If some variables are functions of others, `vacuous` says which tests have nothing to compare. Their
+    p-value should be 0. `vacuous(c, c, given)` asks whether `given` determines c.
 
     >>> from pgmcourse.graphs import d_separated
     >>> truth = nx.DiGraph(["ac", "bc", "cd"])
@@ -47,20 +58,26 @@ def pc_search(
                     separators[a, b] = given
                     break
 
+    redundant = _drop_redundant(skeleton, vacuous, size)
+
     colliders = []
     for (a, b), first in progress_bar("PC, colliders", iterable=separators.items()):
         if between := sorted(nx.common_neighbors(skeleton, a, b), key=repr):
             # The first set that passed may have done so narrowly. The most convincing one decides.
             others = (given for k in range(size + 1) for given in _sets_beside(skeleton, a, b, k))
             given = max([first, *others], key=partial(p_value, a, b))
-            colliders += [(p_value(a, b, given), a, c, b) for c in between if c not in given]
-    return _directed(skeleton, [triple for _, *triple in sorted(colliders, key=lambda each: -each[0])])
+            for c in between:
+                # To fix c is to observe it. And observing a collider would have made a and b dependent.
+                if not (c in given or vacuous(c, c, given) or vacuous(a, b, (*given, c))):
+                    colliders.append((p_value(a, b, given), a, c, b))
+    colliders.sort(key=lambda each: -each[0])
+    return _directed(skeleton, [triple for _, *triple in colliders], redundant)
 
 
 def pc(
     table: pd.DataFrame, alpha: float = 0.01, *, max_given: int | None = None, states: DeclaredStates = None
 ) -> nx.DiGraph:
-    """Estimate the CPDAG by χ² tests at the level `alpha`, given at most `max_given` columns.
+    """Estimate the CPDAG by G tests at the level `alpha`, given at most `max_given` columns.
 
     As in `graphs.cpdag`, an edge without a direction is present both ways.
 
@@ -69,12 +86,35 @@ def pc(
     >>> sorted(pc(patients[["tub", "lung", "xray"]]).edges)
     [('lung', 'xray'), ('tub', 'xray')]
     """
+    require_complete(table, columns_of(table), states, "invent an edge")
     records = Records(table, None, states).require_rows()
     records.codes = {v: c.astype(np.min_scalar_type(-records.sizes[v])) for v, c in records.codes.items()}
-    return pc_search(table.columns, partial(_p_value, records), alpha, max_given)
+    test, vacuous = partial(_p_value, records), cache(partial(_is_vacuous, records))
+    return pc_search(table.columns, test, alpha, max_given, vacuous=vacuous)
 
 
-def _directed(skeleton: nx.Graph, colliders: list[list[Variable]]) -> nx.DiGraph:
+def _drop_redundant(skeleton: nx.Graph, vacuous: Vacuous, max_given: int) -> list[tuple[Variable, Variable]]:
+    """Delete and return each edge a — b of which common neighbours fix an end, and so say all that it says.
+
+    This waits for the real tests, after which the causes of a derived column are not beside its children.
+    """
+    # A derived column's edge to its source goes last, as the other deletions need that source as a neighbour.
+    # Otherwise later names go first, so that of two copies the same one loses every edge.
+    edges = [*skeleton.edges][::-1]
+    edges.sort(key=lambda edge: any(vacuous(v, v, (u,)) for u, v in (edge, edge[::-1])))
+    dropped = []
+    for size in range(1, max_given + 1):
+        for a, b in edges:
+            sets = combinations(sorted(nx.common_neighbors(skeleton, a, b), key=repr), size)
+            if skeleton.has_edge(a, b) and any(vacuous(a, b, given) for given in sets):
+                skeleton.remove_edge(a, b)
+                dropped.append((a, b))
+    return dropped
+
+
+def _directed(
+    skeleton: nx.Graph, colliders: list[list[Variable]], redundant: list[tuple[Variable, Variable]]
+) -> nx.DiGraph:
     """The v-structures in turn, and then the arrows that they force.
 
     Tests can contradict each other. An arrow that would reverse an earlier one or close a cycle is left out.
@@ -90,10 +130,15 @@ def _directed(skeleton: nx.Graph, colliders: list[list[Variable]]) -> nx.DiGraph
 
     for a, c, b in colliders:
         direct([a, b], c)
+    # No test said what lies between the ends of a redundant edge, so Meek's rules must take them as joined.
+    edges, joined = [*pattern.edges], [*redundant, *((b, a) for a, b in redundant)]
+    pattern.add_edges_from(joined)
     while any(
-        pattern.has_edge(b, a) and is_forced(pattern, a, b) and direct([a], b) for a, b in [*pattern.edges]
+        pattern.has_edge(a, b) and pattern.has_edge(b, a) and is_forced(pattern, a, b) and direct([a], b)
+        for a, b in edges
     ):
         pass
+    pattern.remove_edges_from(joined)
     return pattern
 
 
@@ -110,12 +155,60 @@ def _checked_test(test: Test, a: Variable, b: Variable, given: Given) -> float:
 
 
 def _p_value(records: Records, a: Variable, b: Variable, given: Given) -> float:
-    """The test of `chi_squared`, on columns that have been turned into codes once and for all."""
-    _, dof, p_value = pearson(_counts(records, a, b, given))
-    if not dof:
+    """The G test, against a χ² that is scaled to G's mean and variance.
+
+    With large counts those are dof and 2 dof, and this is the usual test. Rare states change both.
+    """
+    N = _counts(records, a, b, given)
+    G, mean, variance = _g_statistic(N, N.sum(axis=1), N.sum(axis=0), N.sum(axis=(0, 1)))
+    if not mean:
         # Nothing varies within a stratum, as when `given` determines a. That is no evidence against the edge.
         return 0.0 if given else 1.0
-    return float(f"{p_value:.9g}")  # so that rounding errors break no ties
+    scale = variance / (2 * mean)
+    return float(f"{chdtrc(mean / scale, max(G, 0) / scale):.9g}")  # so that rounding errors break no ties
+
+
+@compiled()
+def _g_statistic(N: Integers, N_a: Integers, N_b: Integers, N_z: Integers) -> tuple[float, float, float]:
+    """G = 2 Σ N log(N / expected), with its mean and variance when b is shuffled within each stratum z."""
+    G = mean = variance = 0.0
+    for i in range(len(N_a)):
+        for j in range(len(N_b)):
+            for z in range(len(N_z)):
+                row, column, n = float(N_a[i, z]), float(N_b[j, z]), float(N_z[z])
+                if 0 < row < n and 0 < column < n:
+                    G += 2 * N[i, j, z] * math.log(max(N[i, j, z], 1) * n / (row * column))
+                    cell_mean, cell_variance = _moments_of_cell(row, column, n)
+                    mean, variance = mean + cell_mean, variance + cell_variance
+    return G, mean, variance
+
+
+@compiled()
+def _moments_of_cell(row: float, column: float, n: float) -> tuple[float, float]:
+    """What a cell adds to G's mean and variance. Given these totals, its count k is hypergeometric."""
+    expected = row * column / n
+    dof = (n - row) * (n - column) / (n * (n - 1))  # the cell's share of them, and var(k) / expected
+    if expected * dof > 20:  # k is then nearly Gaussian
+        return dof * (1 + 1 / (6 * expected)), 2 * dof
+    reach = 6 * math.sqrt(expected * dof) + 4
+    least, most = max(0.0, row + column - n, expected - reach), min(row, column, expected + reach)
+    weight, total, first, second = 1.0, 0.0, 0.0, 0.0
+    for k in range(int(least), int(most) + 1):
+        term = 2 * (k * math.log(max(k, 1) / expected) - k + expected)  # Σ (k − expected) is 0 in a table
+        total, first, second = total + weight, first + weight * term, second + weight * term**2
+        weight *= (row - k) * (column - k) / ((k + 1) * (n - row - column + k + 1))
+    # Dividing by dof stands in for the covariances between cells. It is exact for large counts.
+    return first / total, (second / total - (first / total) ** 2) / dof
+
+
+def _is_vacuous(records: Records, a: Variable, b: Variable, given: Given) -> bool:
+    setting, n_settings = records.groups(given)
+    both_vary = np.ones(n_settings, bool)
+    for codes in (records.codes[a], records.codes[b]):
+        one_value = np.zeros(n_settings, codes.dtype)
+        one_value[setting] = codes
+        both_vary &= np.bincount(setting, codes != one_value[setting], n_settings) > 0
+    return not both_vary.any()
 
 
 def _counts(records: Records, a: Variable, b: Variable, given: Given) -> Integers:
