@@ -1,7 +1,7 @@
 """PC beside pgmpy's, on 10,000 rows simulated from Alarm.
 
-Both use χ² tests at the level 0.01, draw each round's sets from the neighbours at its start, and run on one
-core. Our graph must be at least as near to the true CPDAG as the peer's.
+Both test at the level 0.01 (we by G, pgmpy by χ²), draw each round's sets from the neighbours at its start,
+and run on one core. Our graph must be at least as near to the true CPDAG as the peer's.
 """
 
 import networkx as nx
