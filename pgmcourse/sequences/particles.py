@@ -8,6 +8,8 @@ resample    when N_eff = 1 / Σ w_n² is small, copy each particle about N w_n t
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
+from math import isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,13 +27,15 @@ LogEvidence = Callable[[Any, Any], ArrayLike]
 _RUNS = 4
 _SIZES = (1000, 4000, 16_000, 64_000)  # tried in turn when no size is given
 _ADVICE = "Give a larger size, or check the model at that step"
-_FEWEST_EFFECTIVE = 40  # particles, in all the runs together
+_FEWEST_EFFECTIVE = 40  # particles, or ancestors of them, in all the runs together
 _MOST_DISAGREEMENT = 0.5  # between the runs' means, in standard deviations of the belief
 _MOST_NATS = 2.0  # the standard deviation of the runs' log-likelihoods
 
 
 class Cloud(NamedTuple):
     """The `particles` and their `weights` after an update, and `log_c`, an estimate of log p(x_t | the past).
+
+    If the last cloud was resampled, `parents` says which of its particles each of these comes from.
 
     >>> Cloud(np.arange(3), np.array([0.5, 0.5, 0]), log_c=0.0).effective_size
     2.0
@@ -40,6 +44,7 @@ class Cloud(NamedTuple):
     particles: np.ndarray
     weights: Floats
     log_c: float
+    parents: Integers | None = None
 
     @property
     def effective_size(self) -> float:
@@ -68,7 +73,7 @@ def particle_steps(
     rows, N, rng = as_series(y, "y"), as_integer(size, "size", minimum=1), np.random.default_rng(random_state)
     fewest = N * as_probabilities(resample_below, "resample_below", ndim=0)
     x, missing = rows.reshape(np.shape(y)), np.asarray(np.isnan(rows).all(axis=1))
-    z, log_w = _as_particles(start(N, rng), N, "start"), np.full(N, -np.log(N))
+    z, log_w, parents = _as_particles(start(N, rng), N, "start"), np.full(N, -np.log(N)), None
     for t in range(len(x)):
         if t:
             z = _as_particles(move(z.copy(), rng), N, "move")  # predict
@@ -77,11 +82,12 @@ def particle_steps(
         if (top := log_w.max()) == -np.inf:
             raise UnreliableEstimate(f"no particle can explain y[{t}]. {_ADVICE}")
         w = np.exp(log_w - top)
-        cloud = Cloud(z, w / w.sum(), float(top + np.log(w.sum())))
+        cloud = Cloud(z, w / w.sum(), float(top + np.log(w.sum())), parents)
         yield cloud
-        log_w = log_w - cloud.log_c
+        log_w, parents = log_w - cloud.log_c, None
         if cloud.effective_size < fewest:
-            z, log_w = z[systematic(cloud.weights, rng.random())], np.full(N, -np.log(N))  # resample
+            parents = systematic(cloud.weights, rng.random())  # resample
+            z, log_w = z[parents], np.full(N, -np.log(N))
 
 
 def systematic(weights: Floats, u: float) -> Integers:
@@ -106,6 +112,7 @@ class ParticleEstimate:
     effective_sizes: Floats
     log_likelihoods: Floats
     last: list[Cloud] = field(repr=False)
+    _ancestors: Floats = field(repr=False)
     _means: Floats = field(repr=False)
     _variances: Floats = field(repr=False)
 
@@ -140,6 +147,14 @@ class ParticleEstimate:
         for t, *_ in np.argwhere(between > _MOST_DISAGREEMENT**2 * self._variances.mean(axis=0))[:1]:
             raise UnreliableEstimate(
                 f"the particles collapsed: independent runs disagree at step {t}. {_ADVICE}"
+            )
+        # Nor does agreement prove much: data that keep pulling one way leave every run behind alike.
+        # Each step then favours the same edge of the cloud, until a few ancestors have all the weight.
+        for t, *_ in np.argwhere(self._ancestors.sum(axis=0) < _FEWEST_EFFECTIVE)[:1]:
+            raise UnreliableEstimate(
+                f"the particles collapsed over the steps up to {t}: they descend from fewer than "
+                f"{_FEWEST_EFFECTIVE} ancestors. Give a larger size, or check that the model can move as "
+                "fast as the data"
             )
 
 
@@ -182,15 +197,34 @@ def particle_filter(
 
 def _together(runs: list[Iterator[Cloud]], T: int, give_up_below: float = 0) -> ParticleEstimate:
     steps = []
-    with progress_bar("particles", iterable=zip(*runs, strict=True), total=T) as progress:
-        for clouds in progress:
-            steps.append([(cloud.effective_size, cloud.log_c, *_moments(cloud)) for cloud in clouds])
-            if sum(size for size, *_ in steps[-1]) < give_up_below:
+    with progress_bar("particles", iterable=zip(*map(_traced, runs), strict=True), total=T) as progress:
+        for step in progress:
+            steps.append([(cloud.effective_size, cloud.log_c, n, *_moments(cloud)) for cloud, n in step])
+            if sum(n for _, n in step) < give_up_below:
                 break
-    sizes, log_c, means, variances = (
-        np.array([[run[part] for run in step] for step in steps]).swapaxes(0, 1) for part in range(4)
+    sizes, log_c, ancestors, means, variances = (
+        np.array([[run[part] for run in step] for step in steps]).swapaxes(0, 1) for part in range(5)
     )
-    return ParticleEstimate(sizes, log_c.sum(axis=1), list(clouds), means, variances)
+    last = [cloud for cloud, _ in step]
+    return ParticleEstimate(sizes, log_c.sum(axis=1), last, ancestors, means, variances)
+
+
+def _traced(run: Iterator[Cloud]) -> Iterator[tuple[Cloud, float]]:
+    """Each cloud, and the effective number of its ancestors between `lag` and 2 `lag` resamplings ago.
+
+    An ancestor's weight is the sum of its descendants'. Even a sound run keeps only about N / lag ancestors,
+    so a lag that grows like √N lets a larger cloud both look further back and keep more.
+    """
+    first = next(run)
+    N, resamplings = len(first.weights), 0
+    lag, older, newer = isqrt(N) // 4 + 1, np.arange(N), np.arange(N)
+    for cloud in chain([first], run):
+        if cloud.parents is not None:
+            if resamplings % lag == 0:
+                older, newer = newer, np.arange(N)
+            older, newer, resamplings = older[cloud.parents], newer[cloud.parents], resamplings + 1
+        shares = np.bincount(older, cloud.weights)
+        yield cloud, float(1 / (shares @ shares))
 
 
 def _moments(cloud: Cloud) -> tuple[Floats, Floats]:

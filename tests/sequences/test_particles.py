@@ -1,9 +1,12 @@
 """The particle filter against the Kalman filter and forward-backward, and its refusals."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy.stats import norm
 
+from pgmcourse.datasets import load_nile
 from pgmcourse.networks import UnreliableEstimate
 from pgmcourse.sequences import StateSpace, forward_backward, particle_filter, particle_steps
 from pgmcourse.sequences.particles import systematic
@@ -107,6 +110,57 @@ def test_the_default_still_refuses_what_no_size_can_follow():
     assert found.effective_sizes.shape == (4, 3)
     with pytest.raises(UnreliableEstimate, match="collapsed at step 1"):
         found.means  # noqa: B018
+
+
+def shift(height):
+    return np.r_[np.zeros(40), np.full(40, height)]
+
+
+@pytest.mark.parametrize(
+    ("y", "model", "seed"),
+    [(shift(5), walk(step=0.1), 3), (load_nile(), walk(1, 123, 1000, centre=1000), 2)],
+    ids=["shift", "nile"],
+)
+def test_the_default_refuses_runs_that_all_lag_behind_the_data(y, model, seed):
+    found = particle_filter(y, *model, random_state=seed)
+    assert found.effective_sizes.sum(axis=0).min() > 1000  # no single step gives it away
+    for estimate in ("means", "variances", "log_likelihood"):
+        with pytest.raises(UnreliableEstimate, match="collapsed"):
+            getattr(found, estimate)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("y", [shift(3), 0.12 * np.arange(80)], ids=["shift", "drift"])
+def test_a_slow_collapse_is_refused_whether_or_not_the_runs_agree(y, seed):
+    with pytest.raises(UnreliableEstimate, match=r"fewer than 40 ancestors|runs disagree"):
+        particle_filter(y, *walk(step=0.1), size=4000, random_state=seed).means  # noqa: B018
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_default_takes_more_particles_for_a_shift_that_they_can_follow(seed):
+    exact = StateSpace(1, 0.01, 1, 1, 0, 1).filter(shift(2))
+    found = particle_filter(shift(2), *walk(step=0.1), random_state=seed)
+    assert len(found.last[0].particles) > 1000
+    np.testing.assert_allclose(found.means, exact.means[:, 0], atol=0.1)  # a third of a deviation
+    assert found.log_likelihood == pytest.approx(exact.log_likelihood, abs=0.5)
+
+
+def test_a_long_series_is_answered_though_few_of_its_first_particles_leave_descendants():
+    steps, errors = np.random.default_rng(0).normal(size=(2, 1000))
+    y = 0.3 * steps.cumsum() + errors
+    exact = StateSpace(1, 0.09, 1, 1, 0, 1).filter(y)
+    found = particle_filter(y, *walk(step=0.3), random_state=0)
+    assert abs((found.means - exact.means[:, 0]) / np.sqrt(exact.variances[:, 0])).max() < 0.5
+    assert found.log_likelihood == pytest.approx(exact.log_likelihood, abs=2)
+
+
+def test_parents_name_the_particles_that_were_copied():
+    run = particle_steps(np.ones(20), walk()[0], lambda z, rng: z, walk()[2], random_state=0)
+    pairs = list(pairwise(run))
+    assert {after.parents is None for _, after in pairs} == {True, False}
+    for before, after in pairs:
+        copied = before.particles if after.parents is None else before.particles[after.parents]
+        np.testing.assert_array_equal(after.particles, copied)
 
 
 def test_a_noisy_likelihood_is_refused_while_the_means_stand():
