@@ -4,7 +4,6 @@ z ~ N(0, I),    p(x | z) has the parameters decoder(z),    q(z | x) = N(μ, σ²
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
 from itertools import count, pairwise
 from typing import Any, NamedTuple, Self
 
@@ -12,8 +11,8 @@ import autograd.numpy as anp
 import numpy as np
 from autograd import grad
 from autograd.misc import flatten
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit, logit, logsumexp
+from numpy.typing import ArrayLike
+from scipy.special import expit, logit
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -32,27 +31,16 @@ from ..fitting import fit
 from ..fitting.loop import progress_bar
 from ..fitting.threads import one_thread
 from ._columns import columns_of, require_known_values
+from .networks import FLOOR, Mask, Weights, encode, log_likelihood, network
+from .scoring import log_marginal
 
-Layers = list[tuple[Floats, Floats]]
-Mask = NDArray[np.bool_]
-
-_FLOOR = 1e-6  # the least share of a column's variance that is noise; at 0 the likelihood may be infinite
 _STEPS = 50  # in a round
 _PATIENCE = 3  # rounds without a gain before the step shrinks; after three times as many, the fit ends
 _JUDGED = 2000  # draws of z by which a round is judged, and so the most rows that are held out
-_BLOCK = 50_000  # numbers in one layer while scoring, so that they stay in the cache
-_FROM_PRIOR = 20  # draws for each one from q. They are cheap, since one decoding serves all the rows
-_ROWS, _DRAWS = 500, 250  # paired at a time
+_FROM_PRIOR = 20  # draws for each of a row's own. They are cheap, since one decoding serves many rows
+_ROWS, _DERIVATIVES = 250, 5_000_000  # the most that scoring holds at a time
 _MOST_WEIGHTS = 10_000_000
 _WARM_UP = 100  # steps over which the KL term comes in
-
-
-class Weights(NamedTuple):
-    """Each network's layers (W, b), and the log of each Gaussian column's variance above the floor."""
-
-    encoder: Layers
-    decoder: Layers
-    noise: Floats
 
 
 def elbo(weights: Weights, X: Floats, epsilon: Floats, binary: Mask, beta: float = 1.0) -> Any:
@@ -63,83 +51,9 @@ def elbo(weights: Weights, X: Floats, epsilon: Floats, binary: Mask, beta: float
     return anp.mean(reconstruction - beta * anp.sum(kl_from_prior(mu, log_sigma), axis=-1))
 
 
-def network(layers: Layers, h: Floats) -> Any:
-    """Linear maps, with tanh between them."""
-    for W, b in layers[:-1]:
-        h = anp.tanh(anp.dot(h, W) + b)
-    W, b = layers[-1]
-    return anp.dot(h, W) + b
-
-
-def encode(weights: Weights, X: Floats) -> tuple[Any, Any]:
-    """μ and log σ of q(z | x)."""
-    outputs = network(weights.encoder, X)
-    K = outputs.shape[1] // 2
-    return outputs[:, :K], anp.clip(outputs[:, K:], -20, 20)  # an outlier must not overflow σ
-
-
 def kl_from_prior(mu: Floats, log_sigma: Floats) -> Any:
     """KL(N(μ, σ²) ‖ N(0, 1)), entry by entry."""
     return (mu**2 + anp.exp(2 * log_sigma) - 1) / 2 - log_sigma
-
-
-def log_likelihood(weights: Weights, X: Floats, z: Floats, binary: Mask) -> Any:
-    """log p(x | z). The decoder gives the log odds of each `binary` column, and the mean of each other."""
-    a, total = network(weights.decoder, z), 0.0
-    if binary.any():
-        total += anp.dot(X * a - anp.logaddexp(0, a), 1.0 * binary)
-    if not binary.all():
-        psi = _FLOOR + anp.exp(weights.noise)
-        total -= anp.dot((X - a) ** 2 / psi + anp.log(2 * np.pi * psi), 0.5 * ~binary)
-    return total
-
-
-def log_marginal(
-    weights: Weights, X: Floats, epsilon: Floats, shared: Floats, binary: Mask, beta: float
-) -> Floats:
-    """log p(x) for each row, by importance sampling from a mixture of q, a wider q and the prior.
-
-    A q that is too narrow never visits most of the posterior, and its weights do not show it. So half of the
-    rows of ε go to a wider q, and the draws `shared` come from the prior. With M_j draws from each part q_j,
-
-        p(x) ≈ Σ_z p(x | z) p(z) / Σ_j M_j q_j(z)
-    """
-    mu, log_sigma = encode(weights, X)
-    # Under the weight β, q's precision is 1 + (what x adds) / β. The wider q has half of what x adds.
-    sigma, trust = np.exp(log_sigma), min(beta, 1) / 2
-    wider = (1 - trust + trust / sigma**2) ** -0.5
-    parts = [(s, e) for s, e in [(sigma, epsilon[::2]), (wider, epsilon[1::2])] if len(e)]
-
-    def log_sum(given_z: Floats, z: Floats, distances: list[Floats], rows: slice) -> Floats:
-        """`distances` has, for each part, the squares of (z − μ) / σ, summed over the hidden variables."""
-        logs = [
-            np.log(len(e)) - np.log(s[rows]).sum(axis=1, keepdims=True) + ((z**2).sum(axis=-1) - distance) / 2
-            for (s, e), distance in zip(parts, distances, strict=True)
-        ]
-        top = reduce(np.maximum, logs, np.log(len(shared)))
-        mixture = top + np.log(sum(np.exp(each - top) for each in [*logs, np.log(len(shared))]))
-        return logsumexp(given_z - mixture, axis=1)
-
-    own, step = [], 1 + _BLOCK // (len(epsilon) * max(max(W.shape) for W, _ in weights.decoder))
-    for rows in (slice(n, n + step) for n in range(0, len(X), step)):
-        offsets = np.concatenate([s[rows, None] * e for s, e in parts], axis=1)
-        z = mu[rows, None] + offsets
-        given_z = log_likelihood(weights, X[rows].repeat(len(epsilon), axis=0), np.concatenate(z), binary)
-        distances = [((offsets / s[rows, None]) ** 2).sum(axis=2) for s, _ in parts]
-        own.append(log_sum(given_z.reshape(len(z), -1), z, distances, rows))
-    totals, psi = [np.concatenate(own)], _FLOOR + np.exp(weights.noise)
-    for z in np.array_split(shared, 1 + len(shared) // _DRAWS):
-        # log p(x | z) and the distances are products of a function of x with a function of z.
-        slopes = network(weights.decoder, z) / np.where(binary, 1, psi)
-        given_z = (
-            X @ slopes.T + log_likelihood(weights, 0 * X[0], z, binary) - X**2 @ (~binary / psi / 2)[:, None]
-        )
-        distances = [
-            np.hstack([s**-2, -2 * mu / s**2]) @ np.hstack([z**2, z]).T + ((mu / s) ** 2).sum(axis=1)[:, None]
-            for s, _ in parts
-        ]
-        totals.append(log_sum(given_z, z, distances, slice(None)))
-    return logsumexp(totals, axis=0)
 
 
 class Round(NamedTuple):
@@ -263,7 +177,7 @@ class VAE(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         self._beta = beta
         self.history_ = [value - self._columns.log_unit() for value in run.history_]
         self.kl_ = kl_from_prior(*encode(self.weights_, judged)).mean(axis=0)
-        self.noise_variance_ = ~self.binary_ * (_FLOOR + np.exp(self.weights_.noise)) * self._columns.unit**2
+        self.noise_variance_ = ~self.binary_ * (FLOOR + np.exp(self.weights_.noise)) * self._columns.unit**2
         self.n_iter_, self._n_features_out, self._seed = len(self.history_), K, int(rng.integers(2**32))
         return self
 
@@ -295,12 +209,13 @@ class VAE(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
         return np.where(self.binary_, coins, gaussians)
 
     def score_samples(self, X: Any) -> Floats:
-        """log p(x) for each row, from `n_draws` draws near q and more from the prior. It errs low."""
+        """log p(x) for each row, from `n_draws` draws near its posterior and more from the prior."""
         X, M = self._checked(X), as_integer(self.n_draws, "n_draws", minimum=1)
         require_known_values(X, self.binary_, self._ends, self._names)
         # All rows share their ε, so that a row's score does not depend on its place in the table.
         draws = np.random.default_rng(self._seed).normal(size=((1 + _FROM_PRIOR) * M, len(self.kl_)))
-        blocks = np.array_split(self._columns.reduce(X), 1 + len(X) // _ROWS)
+        rows = min(_ROWS, 1 + _DERIVATIVES // (len(self.kl_) * max(len(b) for _, b in self.weights_.decoder)))
+        blocks = np.split(self._columns.reduce(X), range(rows, len(X), rows))
         with one_thread(), progress_bar("VAE, scoring", iterable=blocks) as progress:
             totals = [
                 log_marginal(self.weights_, x, draws[:M], draws[M:], self.binary_, self._beta)

@@ -12,7 +12,7 @@ from sklearn.decomposition import FactorAnalysis
 from sklearn.exceptions import NotFittedError
 
 from pgmcourse.datasets import load_digits
-from pgmcourse.variational import VAE, vae
+from pgmcourse.variational import VAE, scoring, vae
 
 BINARY = np.array([True, False, True, False, False])
 
@@ -111,14 +111,42 @@ def test_a_narrow_q_does_not_lower_the_score_of_digits():
     )
 
 
-def test_a_narrow_q_does_not_lower_the_score_where_the_prior_seldom_finds_the_posterior():
+@pytest.mark.parametrize(("beta", "shift"), [(0.01, 0), (0.1, 1)])
+def test_a_poor_q_does_not_lower_the_score_where_the_prior_seldom_finds_the_posterior(beta, shift):
     rng = np.random.default_rng(0)
-    X = rng.normal(size=(1000, 6)) @ rng.normal(size=(6, 20)) + rng.normal(0, 0.5, (1000, 20))
-    fitted = quick(X, n_components=6, hidden=(), beta=0.1, step_size=0.03, max_iter=10)
-    mean = fitted.inverse_transform(np.zeros((1, 6)))[0]
-    W = fitted.inverse_transform(np.eye(6)) - mean
+    X = rng.normal(size=(1000, 8)) @ rng.normal(size=(8, 30)) + rng.normal(0, 0.5, (1000, 30))
+    fitted = quick(X, n_components=8, hidden=(), beta=beta, step_size=0.03, max_iter=10)
+    fitted.weights_.encoder[-1][1][:8] += shift  # moves q, and leaves p(x) as it is
+    mean = fitted.inverse_transform(np.zeros((1, 8)))[0]
+    W = fitted.inverse_transform(np.eye(8)) - mean
     exact = stats.multivariate_normal(mean, W.T @ W + np.diag(fitted.noise_variance_)).logpdf(X[:100])
-    assert fitted.score(X[:100]) == pytest.approx(exact.mean(), abs=0.2)
+    assert fitted.score_samples(X[:100]) == pytest.approx(exact, abs=0.1)
+
+
+def test_the_score_finds_peaks_far_from_q_and_from_the_prior():
+    grey = 1.0 * load_digits()[0].reshape(-1, 64)
+    grey = grey[:, [len(set(column)) > 2 for column in grey[:1000].T]]
+    fitted = quick(grey[:1000], n_components=2, hidden=[16], step_size=0.03, max_iter=6)
+    X = grey[1000:1040].copy()
+    X[range(20, 40), grey.std(axis=0).argsort()[:20]] = 50  # blots where there is seldom any ink
+    axis = np.linspace(-12, 12, 401)
+    z = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    means, psi = fitted.inverse_transform(z), fitted.noise_variance_
+    log_joint = X / psi @ means.T - means**2 @ (0.5 / psi) + stats.norm.logpdf(z).sum(axis=1)
+    exact = special.logsumexp(log_joint, axis=1, b=0.06**2) + stats.norm.logpdf(X, 0, psi**0.5).sum(axis=1)
+    assert np.linalg.norm(z[log_joint.argmax(axis=1)], axis=1).max() > 5
+    scores = fitted.score_samples(X)
+    assert scores == pytest.approx(exact, abs=0.3)
+    assert [fitted.score(x[None]) for x in X[::13]] == pytest.approx(scores[::13], abs=1e-8)
+
+
+@pytest.mark.parametrize("hidden", [(), (3,), (4, 3)])
+def test_a_climb_ends_at_a_peak(hidden):
+    rng = np.random.default_rng(0)
+    weights, X = vae.as_weights(random_weights(rng, hidden)), mixed_rows(rng, 7)
+    peaks, curvatures = scoring.climb(weights, X, rng.normal(size=(7, 2)), BINARY)
+    slopes = grad(lambda z: vae.log_likelihood(weights, X, z, BINARY).sum())(peaks) - peaks
+    assert np.einsum("nk,nkl,nl->n", slopes, np.linalg.inv(curvatures), slopes).max() < 0.05
 
 
 def test_samples_resemble_the_data(model, rows):

@@ -115,7 +115,7 @@ def kl_weight(fits: Mapping[float, VAE], ink: Floats) -> FigureExplorer:
         wrong = ((rebuilt[beta] > 0.5) != ink).sum(axis=1).mean()
         return (
             f"{np.sum(model.kl_ > _IN_USE)} variables in use. "
-            f"A rebuilt picture has {wrong:.1f} wrong pixels. Held-out score: {scores[beta]:.1f}."
+            f"A rebuilt picture has {wrong:.1f} wrong pixels. Held-out score: about {scores[beta]:.1f}."
         )
 
     controls = {"beta": choice("weight β", sorted(fits), value=1, ordered=True)}
