@@ -9,8 +9,8 @@ A missing entry is left out of b_t. In the M step, it has its mean and covarianc
 
 import math
 from collections.abc import Iterator, Mapping
-from itertools import count, islice
-from typing import Any, NamedTuple, Self
+from itertools import count
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -20,10 +20,10 @@ from .._compiled import compiled
 from .._validation import Floats, Integers, as_counts, as_integer
 from ..fitting import fit_best
 from ..fitting.units import standardised
-from ..mixtures.gaussian import ROUNDING, rounding_variances
-from ..mixtures.kmeans import kmeans_steps, spread_out_rows
+from ..mixtures.gaussian import rounding_variances
 from ..probability.tables import normalize_rows
 from ._batch import first_rows, log, reuse_freed_memory, starts_of
+from ._gaussian_starts import State, by_kmeans, split_and_merge
 from ._labeller import Labeller, as_labels, codes_of, index_of, paired
 from ._series import as_series
 from .chain import Chain
@@ -32,30 +32,22 @@ from .inference.forward_backward import from_scores
 _HIGHEST_FLOOR = 1e-6  # of a state's variance, as a share of the data's own
 _THINNEST = 1e-8  # a state's variance in any direction, as a share of its variances along the columns
 _SHORT = 10  # more flat series than this, all of one length up to this, look like the rows of a table
-_KMEANS_ROWS, _KMEANS_STEPS, _TINY = 1000, 3, 1e-140
+_TINY = 1e-140
 
 Groups = list[tuple[Any, Any, Floats]]  # steps with the same holes: seen columns, rows, and values
-
-
-class State(NamedTuple):
-    pi: Floats
-    A: Floats
-    mu: Floats
-    Sigma: Floats
-    objective: float = -np.inf
 
 
 def gaussian_baum_welch(
     state: State, groups: Groups, starts: Integers, pseudocount: float, log_allowed: Floats, floor: Floats
 ) -> Iterator[State]:
     """The parameters before each M step. `log_allowed` is −inf wherever a label rules a state out."""
-    (pi, A, mu, Sigma, _), first = state, first_rows(starts)
+    (pi, A, mu, Sigma, *_), first = state, first_rows(starts)
     while True:
         log_pi, log_A, log_b = log(pi), log(A), log_densities(groups, mu, Sigma)
         log_b += log_allowed
         log_p, _, r, xi = from_scores(log_pi, log_A, log_b, starts)  # E step
         log_prior = pseudocount * (log_pi.sum() + log_A.sum()) if pseudocount else 0
-        yield State(pi, A, mu, Sigma, log_p + log_prior)
+        yield State(pi, A, mu, Sigma, log_p + log_prior, r)
         pi, A = (normalize_rows(N + pseudocount) for N in (r[first].sum(axis=0), xi))  # M step
         mu, scatter = weighted_gaussians(groups, r, mu, Sigma)
         Sigma = _floored(scatter, floor)[0]
@@ -111,7 +103,8 @@ class GaussianHMM(Labeller):
     `X` is a list of series, each of shape (T,) or (T, D), with NaN wherever nothing was measured. `fit(X)`
     keeps the best of `n_init` runs of Baum-Welch, and numbers the states by the mean of the first column.
     `fit(X, y)` takes the states from the labels. `pseudocount` is added to every cell of π and A. A run stops
-    when its objective moves by at most `tol` for each step.
+    when its objective moves by at most `tol` for each step. Each starts from k-means, and all but the first
+    improve on that by splitting and merging states.
 
     No variance falls below a floor that is set by its column's resolution, and `collapsed_` marks the states
     on that floor. A run with such a state wins only if all have one.
@@ -155,9 +148,15 @@ class GaussianHMM(Labeller):
         reuse_freed_memory()
         floor, turns = np.minimum(rounding_variances(Z), _HIGHEST_FLOOR), count()
 
-        def run(rng: np.random.Generator) -> Iterator[State]:
-            start = _start(Z, len(states), rng, by_splitting=next(turns) == 1)
+        def em(start: State) -> Iterator[State]:
             return gaussian_baum_welch(start, groups, starts, pseudocount, log_allowed, floor)
+
+        def collapsed(state: State) -> np.ndarray:
+            return _floored(state.Sigma, floor)[1]
+
+        def run(rng: np.random.Generator) -> Iterator[State]:
+            start = by_kmeans(Z, len(states), rng)
+            return em(split_and_merge(start, Z, em, collapsed, rng) if next(turns) else start)
 
         best = fit_best(
             run,
@@ -166,12 +165,12 @@ class GaussianHMM(Labeller):
             tol=self.tol,
             random_state=self.random_state,
             name="Baum-Welch",
-            is_sound=lambda state: not _floored(state.Sigma, floor)[1].any(),
+            is_sound=lambda state: not collapsed(state).any(),
             scale=lambda _: len(Z),
         )
-        pi, A, mu, Sigma, _ = best.state
+        pi, A, mu, Sigma, *_ = best.state
         order = np.argsort(mu[:, 0], kind="stable") if y is None else np.arange(len(mu))
-        self.classes_, self._columns, self.collapsed_ = states, columns, _floored(Sigma, floor)[1][order]
+        self.classes_, self._columns, self.collapsed_ = states, columns, collapsed(best.state)[order]
         self.start_, self.transitions_ = pd.Series(pi[order], states), self._by_label(A[np.ix_(order, order)])
         self.means_, self.covariances_ = centre + units * mu[order], Sigma[order] * np.outer(units, units)
         change_of_unit = float((~np.isnan(Z)).sum(axis=0) @ np.log(units))
@@ -218,52 +217,6 @@ def _by_holes(x: Floats) -> Groups:
         return [(slice(None), slice(None), x.T.copy())]
     kinds = pd.DataFrame(holes).groupby(list(range(x.shape[1]))).indices.values()
     return [(~holes[rows[0]], rows, x[rows][:, ~holes[rows[0]]].T.copy()) for rows in kinds]
-
-
-def _start(Z: Floats, K: int, rng: np.random.Generator, by_splitting: bool) -> State:
-    """Means from a few steps of k-means, and broad covariances, so that no state begins on one outlier."""
-    rows = Z[rng.permutation(np.flatnonzero(~np.isnan(Z).all(axis=1)))[:_KMEANS_ROWS]]
-    filled = np.nan_to_num(rows)
-    *_, clusters = islice(kmeans_steps(filled, spread_out_rows(filled, K, rng)), _KMEANS_STEPS)
-    mu, variances = clusters.means, np.ones(clusters.means.shape)
-    if by_splitting and len(parts := _split(rows, K)) == K:
-        mu, variances = np.array([part.mean for part in parts]), np.array([part.spread for part in parts])
-    A = normalize_rows(1 + rng.random((K, K)))
-    return State(np.full(K, 1 / K), A, mu, variances[:, None] * np.eye(Z.shape[1]))
-
-
-class _Part(NamedTuple):
-    """Some rows, their Gaussian, which is widened by one row of the parent's, and its log-likelihood."""
-
-    rows: Floats
-    mean: Floats
-    spread: Floats
-    height: float
-
-
-def _part(rows: Floats, parent: _Part | None = None) -> _Part:
-    n, (centre, wide) = (~np.isnan(rows)).sum(axis=0), parent[1:3] if parent else (0, 1)
-    mean = np.where(n, np.nansum(rows, axis=0) / np.maximum(n, 1), centre)
-    spread = (np.nansum((rows - mean) ** 2, axis=0) + wide) / (n + 1) + ROUNDING**2
-    return _Part(rows, mean, spread, len(rows) * np.log(len(rows)) - n @ np.log(spread) / 2)
-
-
-def _split(rows: Floats, K: int) -> list[_Part]:
-    """Cut where the likelihood gains most. Unlike k-means, this parts narrow states that lie close by."""
-
-    def cuts(k: int) -> Iterator[tuple[float, int, list[_Part]]]:
-        own = _part(parts[k].rows, parts[k]._replace(spread=0 * parts[k].spread))  # on its own scale
-        for column, mean in zip(own.rows.T, own.mean, strict=True):
-            if len(values := np.unique(column[~np.isnan(column)])) > 1:
-                for cut in (mean.clip(values[0], values[-2]), values[np.diff(values).argmax()]):
-                    halves = [_part(own.rows[side], own) for side in (column > cut, ~(column > cut))]
-                    yield sum(half.height for half in halves) - own.height, k, halves
-
-    parts = [_part(rows)]
-    while len(parts) < K and (found := [cut for k in range(len(parts)) for cut in cuts(k)]):
-        _, k, halves = max(found, key=lambda cut: cut[0])
-        parts[k : k + 1] = halves
-    return parts
 
 
 def _floored(Sigma: Floats, floor: Floats) -> tuple[Floats, np.ndarray]:
