@@ -136,6 +136,24 @@ def covered(estimate, draw, truth):
     return np.mean(abs(values - truth) < 2 * errors)
 
 
+def test_lone_treated_rows_that_vary_more_than_the_rest_get_their_own_variance():
+    rng, z, x = np.random.default_rng(0), np.repeat(range(10), 30), np.tile(np.arange(30) < 1, 10) * 1
+    assert covered(back_door, lambda: {"z": z, "x": x, "y": rng.normal(x, 1 + 2 * x)}, 1) > 0.88
+
+
+def test_the_error_of_a_constant_outcome_is_in_its_unit():
+    small, large = (back_door(pd.DataFrame({"x": [0, 1] * 10, "y": y}), "x", "y") for y in (5.0, 5000.0))
+    assert large.difference(1, 0)[1] == pytest.approx(1000 * small.difference(1, 0)[1])
+
+
+def test_a_copy_of_a_collider_is_not_taken_for_its_cause():
+    rng = np.random.default_rng(0)
+    u, v = rng.integers(2, size=(2, 3000))
+    y = rng.random(3000) < 0.1 + 0.4 * (u + v)
+    found = pc(pd.DataFrame({"u": u, "v": v, "y": y, "y2": y}))
+    assert set(found.edges) == {("u", "y"), ("v", "y"), ("y", "y2"), ("y2", "y")}
+
+
 @pytest.mark.parametrize(("strata", "treated"), [(10, 3), (1, 30), (2, 3)])
 @pytest.mark.parametrize("amounts", [False, True])
 def test_small_cells_of_equal_outcomes_do_not_look_certain(strata, treated, amounts):

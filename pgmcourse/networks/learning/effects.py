@@ -215,8 +215,9 @@ class _Strata:
         self.mean = total(centred) / self.N.clip(1)
         residuals = centred - self.mean.flat[cell]
         scatter = total(residuals**2)
-        # One row shows no spread of its own, so it is given that of the whole column.
-        self.variance = np.where(self.N > 1, scatter / (self.N * (self.N - 1)).clip(1), centred.var(ddof=1))
+        # One row shows no spread of its own, so it is given the whole column's, or its treatment's if larger.
+        lone = np.fmax(pd.Series(centred).groupby(arm).var().to_numpy(), centred.var(ddof=1))[:, None]
+        self.variance = np.where(self.N > 1, scatter / (self.N * (self.N - 1)).clip(1), lone)
         self.surprise = _surprise(outcome, residuals * (self.N / (self.N - 1).clip(1)).flat[cell])
 
     def noise(self, weights: Floats) -> Floats:
@@ -276,7 +277,7 @@ def require_complete(
 
 def _surprise(outcome: Floats, residuals: Floats) -> float:
     """The squared residual that typically makes up the variance: 1 for an event, 3σ² for a Gaussian."""
-    span = np.ptp(outcome) or 1.0
+    span = np.ptp(outcome) or abs(outcome[0]) or 1.0  # a constant counts as an event that is otherwise 0
     squares = (residuals / span) ** 2
     if np.isin(outcome, [outcome.min(), outcome.max()]).all() or squares.max() < 1e-24:
         return float(span**2)

@@ -130,15 +130,14 @@ def _directed(
 
     for a, c, b in colliders:
         direct([a, b], c)
-    # No test said what lies between the ends of a redundant edge, so Meek's rules must take them as joined.
-    edges, joined = [*pattern.edges], [*redundant, *((b, a) for a, b in redundant)]
-    pattern.add_edges_from(joined)
-    while any(
-        pattern.has_edge(a, b) and pattern.has_edge(b, a) and is_forced(pattern, a, b) and direct([a], b)
-        for a, b in edges
-    ):
+    # No test said what lies between the ends of a redundant edge, so a rule must hold with and without it.
+    doubtful = nx.Graph(redundant).to_directed()
+
+    def must_point(a: Variable, b: Variable) -> bool:
+        return is_forced(pattern, a, b) and (not redundant or is_forced(nx.compose(pattern, doubtful), a, b))
+
+    while any(pattern.has_edge(b, a) and must_point(a, b) and direct([a], b) for a, b in [*pattern.edges]):
         pass
-    pattern.remove_edges_from(joined)
     return pattern
 
 
