@@ -85,7 +85,10 @@ def run_untuned(advance: Callable[[State], State], target: Target, draws: int) -
     # With no widths, a region's mass is unknown. So any place where a chain came to rest must be seen again.
     rows = np.concatenate(rows)
     missed = (np.median(walk[:, :-1], axis=0) for walk in rests if visits(rows, walk) < 1 / draws)
-    return replace(run, _missed=next(missed, None))
+    # A discrete coordinate can be all but certain. Then the chains go to its value, and none leaves it.
+    is_fixed = np.ptp(rows[:, :-1], axis=0) == 0
+    settled = is_fixed & (target.starts != rows[0, :-1]).any(axis=0) & ~is_fixed.all()
+    return replace(run, _missed=next(missed, None), _settled=tuple(np.flatnonzero(settled)))
 
 
 def _as_draws(draws: int, target: Target) -> int:
@@ -132,6 +135,7 @@ class Run:
     labels: pd.Index | None = None
     _outside: float = 0.0  # the share of the paths that left the support
     _missed: Floats | None = None  # a point in a mode that the draws left out
+    _settled: tuple[int, ...] = ()  # the coordinates that moved in the warm-up, and then kept one value
 
     def __repr__(self) -> str:
         return "Run({} chains, {:,} draws, {:,} dimensions)".format(*self.draws.shape)
@@ -201,8 +205,10 @@ class Run:
     def _disagreement(self) -> str:
         for i, x in enumerate(self.draws.transpose(2, 0, 1)):
             name = f"coordinate {i}" if self.labels is None else repr(self.labels[i])
+            if i in self._settled:
+                continue
             if not np.ptp(x):
-                return f"{name} never moved"
+                return f"{name} never moved (if its value is certain, start it at another)"
             # Chains can agree about the mean, and still differ in how far they stray from it.
             distance = np.abs(x - np.median(x))
             for what, f in [(name, x), (f"the spread of {name}", distance > np.median(distance))]:

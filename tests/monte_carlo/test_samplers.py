@@ -143,6 +143,19 @@ def test_a_chain_with_a_period_shows_all_its_states(faces, moves):
     assert run.mean(lambda x: x[0] == np.arange(faces)) == pytest.approx([1 / faces] * faces, abs=0.04)
 
 
+def test_a_coordinate_that_is_all_but_certain_is_no_failure_to_mix():
+    def run(start, odds):
+        def flip(x, rng):
+            return abs(x - (np.arange(3) == rng.integers(3))), 0
+
+        return metropolis_hastings(lambda x: x @ odds, start, propose=flip, random_state=0)
+
+    assert run([0, 0, 0], [0, 1, 40]).mean() == pytest.approx([0.5, 1 / (1 + math.exp(-1)), 1], abs=0.04)
+    for start, odds in [([0, 0, 1], [0, 1, 40]), ([0, 0, 0], [40, 40, 40])]:
+        with pytest.raises(UnreliableEstimate, match="never moved"):
+            run(start, odds).mean()
+
+
 def test_a_proposal_may_keep_to_a_simplex_or_to_one_sign():
     def transfer(x, rng):
         step = rng.normal(0, 0.2, 3)
