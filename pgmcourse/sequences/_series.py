@@ -1,5 +1,6 @@
 """A series of measurements, with a row for each step and NaN wherever nothing was measured."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,9 @@ _LARGEST = 1e140  # beyond this, a square can overflow
 
 def as_series(values: Any, name: str, columns: pd.Index | None = None, width: int | None = None) -> Floats:
     """An array of shape (T, `width`). A table takes the order of `columns`, and a vector is one column."""
-    if (dates := _dates_of(values)) is not None and not dates.is_monotonic_increasing:
+    if (clock := _clock_of(values)) is not None and not clock.is_monotonic_increasing:
         raise ValueError(
-            f"the dates of {name} are not in rising order, or have holes. Use sort_index(), or to_numpy() to "
+            f"the index of {name} is not in rising order, or has holes. Use sort_index(), or to_numpy() to "
             "take the rows as they stand"
         )
     if isinstance(values, pd.DataFrame):
@@ -32,44 +33,45 @@ def as_series(values: Any, name: str, columns: pd.Index | None = None, width: in
 
 def require_even_steps(values: Any, name: str) -> None:
     """An index of dates or of numbers must rise in equal steps, since a gap would count as no time at all."""
-    if (dates := _dates_of(values)) is not None and not _is_even(dates):
-        raise ValueError(
-            f"the dates of {name} do not rise in even steps, but the model moves once for each row. Fill the "
-            f'gaps with NaN, as {name}.asfreq("D") does for days ("B" for business days), or '
-            f"pass {name}.to_numpy() to count each row as one step"
-        )
-    index = labels_of(values, 0)
-    if index is None or index.inferred_type not in ("integer", "floating") or len(index) < 2:
-        return
-    steps = np.diff(index.to_numpy(float))
-    is_row_numbers = index.name is None and not (steps > 0).all()  # as after sort_values or concat
-    if not (is_row_numbers or (steps[0] > 0 and np.allclose(steps, steps[0], rtol=0.01, atol=0))):
+    if (clock := _clock_of(values)) is not None and not any(map(_is_even, _readings(clock))):
         raise ValueError(
             f"the index of {name} does not rise in even steps, but the model moves once for each row. Fill "
-            f"the gaps with NaN by reindex, or pass {name}.to_numpy() to count each row as one step"
+            f'any gaps with NaN, by reindex or by asfreq("D") for days ("B" for business days), or pass '
+            f"{name}.to_numpy() to count each row as one step"
         )
 
 
-def _dates_of(values: Any) -> Any:
-    """The index, if it holds dates or durations, or dates such as "2020-01-31" that were read as text."""
-    if (index := labels_of(values, 0)) is None:
+def _clock_of(values: Any) -> Any:
+    """The index's last level, if it tells the time: by numbers, by dates, or by text such as "2020-01-31"."""
+    if (labels := labels_of(values, 0)) is None or len(labels) < 2:
         return None
+    index = labels.get_level_values(-1)
+    if isinstance(index, pd.CategoricalIndex):
+        index = pd.Index(index.tolist(), name=index.name)
     if index.inferred_type in ("string", "date"):
         dates = pd.to_datetime(index, format="ISO8601", errors="coerce", utc=True)
         return None if dates.hasnans else dates
-    return index if index.inferred_type in ("datetime64", "period", "timedelta64") else None
+    if index.inferred_type == "integer" and index.name is None and not index.is_monotonic_increasing:
+        # Row numbers, as sort_values and concat leave them. But years may be listed with the newest first.
+        return index if index.is_monotonic_decreasing and index[-1] > len(index) else None
+    is_clock = index.inferred_type in ("integer", "floating", "datetime64", "period", "timedelta64")
+    return index if is_clock else None
 
 
-def _is_even(index: Any) -> bool:
-    """In time, in calendar months, or in business days."""
-    clocks = [index.asi8]
-    if isinstance(index, pd.DatetimeIndex):
-        if index.freq is not None:
-            return True
-        local = index.tz_localize(None)  # a day is a step even when the clocks change
-        clocks.append(local.asi8)
+def _readings(clock: Any) -> Iterator[Any]:
+    """A step may be a span of time, a calendar month or a business day."""
+    yield clock.to_numpy() if clock.inferred_type in ("integer", "floating") else clock.asi8
+    if isinstance(clock, pd.DatetimeIndex):
+        local = clock.tz_localize(None)
+        if clock.freq is not None:
+            yield np.arange(len(clock))
         if np.ptp(local.day) < 7:  # the last business day of a month moves about
-            clocks.append(12 * local.year + local.month)
+            yield 12 * local.year + local.month
         if (local.day_of_week < 5).all():
-            clocks.append(np.busday_count("1970-01-01", local.to_numpy().astype("datetime64[D]")))
-    return any(len(set(np.diff(clock))) <= 1 and all(np.diff(clock) > 0) for clock in clocks)
+            yield np.busday_count("1970-01-01", local.to_numpy().astype("datetime64[D]"))
+
+
+def _is_even(times: Any) -> bool:
+    """Nearly, since times are rounded, and a day has 23 or 25 hours when the clocks change."""
+    steps = np.diff(times)
+    return bool((abs(steps - np.median(steps)) < 0.05 * np.median(steps)).all())

@@ -12,6 +12,7 @@ from pgmcourse.datasets import load_nile
 from pgmcourse.sequences import GaussianHMM, StateSpace, particle_filter
 from pgmcourse.topics import kalman_filter, kalman_smoother
 
+DAYS = pd.date_range("2020", periods=6)
 TREND = {"A": [[1, 1], [0, 1]], "C": [[1, 0]], "R": [[2]], "mean": [0, 0]}
 
 
@@ -207,8 +208,13 @@ def test_dates_must_rise_in_even_steps(dates):
 
 @pytest.mark.parametrize(
     "index",
-    [range(1871, 1883), np.arange(12) / 10, pd.date_range("2020", periods=12).astype(str)],
-    ids=["years", "seconds", "text"],
+    [
+        range(1871, 1883),
+        np.round(np.arange(12) / 30, 3),
+        pd.date_range("2020-03-01", periods=12, tz="America/New_York").astype(str),
+        pd.CategoricalIndex(pd.date_range("2020", periods=12).astype(str)),
+    ],
+    ids=["years", "rounded seconds", "text", "categories"],
 )
 def test_a_gap_in_an_index_of_numbers_or_of_dates_as_text_is_refused(index):
     walk, y = StateSpace(1, 1, 1, 1, 0, 1), pd.Series(np.arange(12.0), index).rename_axis("when")
@@ -219,12 +225,18 @@ def test_a_gap_in_an_index_of_numbers_or_of_dates_as_text_is_refused(index):
 
 
 def test_row_numbers_that_sorting_has_shuffled_are_no_clock():
-    walk, y = StateSpace(1, 1, 1, 1, 0, 1), pd.Series([3.0, 1, 4, 1, 5]).sort_values()
-    assert walk.log_likelihood(y) == walk.log_likelihood(y.to_numpy())
+    walk, y = StateSpace(1, 1, 1, 1, 0, 1), pd.Series([3.0, 1, 4, 1, 5])
+    for moved in (y.sort_values(), y[::-1]):
+        assert walk.log_likelihood(moved) == walk.log_likelihood(moved.to_numpy())
 
 
-def test_no_model_takes_a_series_with_the_newest_date_first():
-    y = pd.Series([3.0, 1, 4, 1, 5, 9], pd.date_range("2020", periods=6))[::-1]
+@pytest.mark.parametrize(
+    "index",
+    [DAYS, range(2000, 2006), pd.MultiIndex.from_product([["a"], DAYS])],
+    ids=["days", "years", "a place and days"],
+)
+def test_no_model_takes_a_series_with_the_newest_date_first(index):
+    y = pd.Series([3.0, 1, 4, 1, 5, 9], index)[::-1]
     with pytest.raises(ValueError, match="rising order"):
         GaussianHMM().fit([y])
     with pytest.raises(ValueError, match="rising order"):
