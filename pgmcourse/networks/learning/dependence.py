@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
-from ..._validation import Integers, as_numbers, one_or_many, require, with_holes
+from ..._validation import as_numbers, one_or_many, require, with_holes
 from ...probability import mutual_information
 from ..factor import Variable
 from ..records import DeclaredStates, Records, columns_named, columns_of
@@ -43,11 +43,7 @@ def chi_squared(
     setting, n_settings = records.groups(names[2:])
     shape = records.sizes[a], records.sizes[b], n_settings
     cells = records.cells([a, b]) * n_settings + setting
-    return pearson(np.bincount(cells, minlength=np.prod(shape)).reshape(shape))
-
-
-def pearson(N: Integers) -> ChiSquared:
-    """The test on the counts `N[state of a, state of b, setting of given]`."""
+    N = np.bincount(cells, minlength=np.prod(shape)).reshape(shape)
     N_a, N_b = N.sum(axis=1), N.sum(axis=0)
     expected = N_a[:, None] * N_b / np.maximum(N_a.sum(axis=0), 1)
     statistic = float(((N - expected) ** 2 / (expected + (expected == 0))).sum())
