@@ -120,6 +120,25 @@ def columns_named(table: pd.DataFrame, names: Any) -> list[Variable]:
     return distinct(names, dict.fromkeys(columns_of(table), ()))
 
 
+def require_complete(
+    table: pd.DataFrame, columns: Iterable[Variable], states: DeclaredStates, harm: str = "bias an effect"
+) -> None:
+    """Refuse holes. Blank text is a hole too, as in a file, unless it is declared as a state."""
+    distinct_columns(table)
+    for name in columns:
+        column, declared = table[name], (states or {}).get(name, ())
+        texts = () if pd.api.types.is_numeric_dtype(column) else column.unique()
+        blanks = [
+            text for text in texts if isinstance(text, str) and not text.strip() and text not in declared
+        ]
+        if n_holes := column.isna().sum() + (column.isin(blanks).sum() if blanks else 0):
+            raise ValueError(
+                f"column {name!r} is missing or blank in {n_holes:,} of {len(table):,} rows. Dropping those "
+                f"rows can {harm}, unless they are missing by pure chance, and so can making 'missing' a "
+                "state. Fill the holes in, or drop the rows if you accept that"
+            )
+
+
 def _states_of(column: pd.Series) -> tuple[Any, ...]:
     labels = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else labels_in(column)
     if not len(labels):

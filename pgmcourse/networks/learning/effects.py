@@ -1,6 +1,6 @@
 """Back-door and front-door adjustment (lecture 29): the mean of y under do(x), from observed rows."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -17,7 +17,7 @@ from ...graphs.structure import require_dag
 from ..bayesian import BayesianNetwork
 from ..errors import require_room
 from ..factor import Variable
-from ..records import DeclaredStates, Records, columns_named, columns_of, distinct_columns
+from ..records import DeclaredStates, Records, columns_named, columns_of, require_complete
 from .parameters import Dag
 
 MAX_SETS = 50  # that `causal_effect` tries for each door, in search of overlap
@@ -254,25 +254,6 @@ class _Strata:
     def effect(self, means: Floats, covariance: Floats, method: str) -> Effect:
         labelled = pd.Series(means + self.offset, self.arms), pd.DataFrame(covariance, self.arms, self.arms)
         return Effect(*labelled, method, tuple(self.given))
-
-
-def require_complete(
-    table: pd.DataFrame, columns: Iterable[Variable], states: DeclaredStates, harm: str = "bias an effect"
-) -> None:
-    """Refuse holes. Blank text is a hole too, as in a file, unless it is declared as a state."""
-    distinct_columns(table)
-    for name in columns:
-        column, declared = table[name], (states or {}).get(name, ())
-        texts = () if pd.api.types.is_numeric_dtype(column) else column.unique()
-        blanks = [
-            text for text in texts if isinstance(text, str) and not text.strip() and text not in declared
-        ]
-        if n_holes := column.isna().sum() + (column.isin(blanks).sum() if blanks else 0):
-            raise ValueError(
-                f"column {name!r} is missing or blank in {n_holes:,} of {len(table):,} rows. Dropping those "
-                f"rows can {harm}, unless they are missing by pure chance, and so can making 'missing' a "
-                "state. Fill the holes in, or drop the rows if you accept that"
-            )
 
 
 def _surprise(outcome: Floats, residuals: Floats) -> float:

@@ -16,8 +16,7 @@ from ...fitting.loop import progress_bar
 from ...graphs.equivalence import is_forced
 from ..errors import require_room
 from ..factor import Variable
-from ..records import DeclaredStates, Records, columns_of
-from .effects import require_complete
+from ..records import DeclaredStates, Records, columns_of, require_complete
 
 Given = tuple[Variable, ...]
 Test = Callable[[Variable, Variable, Given], float]  # the p-value of a ⊥ b | given
